@@ -1,0 +1,54 @@
+"""Run kgweld from a checkout, setting up `.venv` first if it is missing or out of date.
+
+python3 run.py demo     or any other kgweld command
+python3 run.py test     the tests; further arguments go to pytest
+python3 run.py lint     ruff and mypy
+"""
+
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+ENVIRONMENT = ROOT / ".venv"
+PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+
+def python(*arguments: str, cwd: "Path | None" = ROOT) -> None:
+    if status := subprocess.call([PYTHON, *arguments], cwd=cwd):
+        sys.exit(status)
+
+
+def install(extras: str) -> None:
+    wanted = b"".join((ROOT / name).read_bytes() for name in ("pyproject.toml", "constraints.txt"))
+    stamp = ENVIRONMENT / f"installed{extras}"
+    if stamp.exists() and stamp.read_bytes() == wanted:
+        return
+    print(f"Installing kgweld into {ENVIRONMENT}", file=sys.stderr)
+    if not any(PYTHON.parent.glob("pip*")):
+        venv.create(ENVIRONMENT, with_pip=True)
+    # Only development is pinned: the pins may have no wheels for a user's Python.
+    pins = ["-c", "constraints.txt"] if extras else []
+    python("-m", "pip", "install", "--quiet", *pins, "-e", f".{extras}")
+    stamp.write_bytes(wanted)
+
+
+def main(arguments: "list[str]") -> None:
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit("kgweld needs Python 3.11 or later.")
+    command = arguments[0] if arguments else None
+    install("[dev]" if command in ("test", "lint") else "")
+    if command == "test":
+        python("-m", "pytest", *arguments[1:])
+    elif command == "lint":
+        python("-m", "ruff", "check", ".")
+        python("-m", "ruff", "format", "--check", ".")
+        python("-m", "mypy")
+    else:
+        python("-m", "kgweld", *arguments, cwd=None)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

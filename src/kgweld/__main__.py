@@ -1,0 +1,3 @@
+from kgweld.cli import main
+
+main()

@@ -1,0 +1,141 @@
+"""Aligning two graphs, and the result."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from importlib.metadata import version
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from kgweld.graph import Graph
+from kgweld.matching.fast import Matching, match
+from kgweld.matching.numbering import Numbered
+from kgweld.matching.problem import Problem
+from kgweld.readers.graphs import read
+from kgweld.results import links_table, relations_table, unmatched_table
+from kgweld.seeds import Known, gather_known
+from kgweld.settings import Settings, available_cores
+from kgweld.stages import Progress, Stages
+from kgweld.writers.run_folder import write_run
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Alignment:
+    """The tables are those of a run folder, and `run` is its `run.json`."""
+
+    left: Graph
+    right: Graph
+    links: pl.DataFrame
+    unmatched: pl.DataFrame
+    relations: pl.DataFrame
+    run: dict[str, Any]
+
+    def write(self, folder: str | PathLike[str]) -> None:
+        """Write a run folder, replacing any earlier run in it."""
+        tables = {
+            "links.csv": self.links,
+            "unmatched.csv": self.unmatched,
+            "relations.csv": self.relations,
+        }
+        inputs = [source for role in self.run["inputs"].values() for source in role]
+        files = [Path(source["name"]) for source in inputs if source["sha256"]]
+        write_run(Path(folder), tables, self.run, files)
+
+    def __repr__(self) -> str:
+        return f"Alignment({self.links.height:,} links, {self.unmatched.height:,} unmatched)"
+
+
+def align(
+    left: Any,
+    right: Any,
+    *,
+    seeds: Any = None,
+    reject: Any = None,
+    threshold: float = Settings.threshold,
+    same_ids: bool = Settings.same_ids,
+    threads: int | None = None,
+    left_options: Mapping[str, Any] | None = None,
+    right_options: Mapping[str, Any] | None = None,
+    progress: Progress | None = None,
+) -> Alignment:
+    """Find which entities of two graphs are the same.
+
+    Args:
+        left, right: Anything that `kgweld.read` takes, or the `Graph` that it returns.
+        seeds: Known links: a file, a frame, a mapping or a sequence of (left, right) ids.
+        reject: Pairs that must not be linked, in the same forms.
+        threshold: The least confidence of a link.
+        same_ids: Whether equal absolute IRIs and equal UUIDs name the same entity.
+        threads: All cores by default. The links do not depend on it.
+        left_options, right_options: Keyword arguments for `kgweld.read`.
+        progress: Called with the stage's name, its steps done and its steps in all.
+
+    Raises:
+        InputError: For a problem with the inputs, naming its place and the remedy.
+    """
+    settings = Settings(threshold, same_ids, available_cores() if threads is None else threads)
+    stages = Stages(progress)
+    with stages.stage("reading", 3) as advance:
+        left = read(left, **(left_options or {}))
+        advance(1)
+        right = read(right, **(right_options or {}))
+        advance(2)
+        known = gather_known(left, right, seeds, reject, same_ids)
+    with stages.stage("indexing"):
+        sides = Numbered.pair(left, right)
+        problem = Problem.of(*sides, known.seeds, known.rejected)
+    matching = match(problem, settings, stages)
+    with stages.stage("listing"):
+        links = links_table(matching, known.seeds, *sides)
+        unmatched = unmatched_table(matching, links, *sides)
+        relations = relations_table(matching.roles, *sides)
+    sources = {"left": left.sources, "right": right.sources}
+    sources |= {role: (source,) for role, source in known.sources.items()}
+    run = {
+        "kgweld": version("kgweld"),
+        "settings": asdict(settings),
+        "inputs": {role: [asdict(source) for source in group] for role, group in sources.items()},
+        "graphs": {"left": left.counts(), "right": right.counts()},
+        "counts": {
+            "links": links.height,
+            "found": matching.links.left.size,
+            "seeds": int((links["origin"] == "seed").sum()),
+            "same_ids": int((links["origin"] == "same id").sum()),
+            "unknown_seeds": known.unknown_seeds,
+            "rejected": known.rejected.height,
+            "unmatched_left": left.entities.height - links.height,
+            "unmatched_right": right.entities.height - links.height,
+        },
+        "seconds": stages.seconds,
+        "notes": [
+            *left.notes,
+            *right.notes,
+            *known.notes,
+            *_why_nothing(left, right, known, matching),
+        ],
+    }
+    return Alignment(left, right, links, unmatched, relations, run)
+
+
+def _why_nothing(left: Graph, right: Graph, known: Known, matching: Matching) -> list[str]:
+    """If no link was found, the stage that came up empty."""
+    if len(matching.links) or known.seeds.height == min(
+        left.entities.height, right.entities.height
+    ):
+        return []
+    if len(matching.beliefs):
+        return [
+            f"No link was found: the best of {len(matching.beliefs):,} candidate pairs has "
+            f"confidence {matching.beliefs.score.max():.2f}. See unmatched.csv, or give more seeds."
+        ]
+    if not all(graph.entities["label"].count() for graph in (left, right)):
+        names = "a graph has no labels (name them with --label)"
+    else:
+        names = "no names are alike"
+    if left.edges.is_empty() or right.edges.is_empty():
+        structure = "a graph has no edges"
+    else:
+        structure = "no seed leads to other entities (give some with --seeds)"
+    return [f"No link was found, as there were no candidates: {names}, and {structure}."]

@@ -1,0 +1,179 @@
+"""The commands. Each imports what it needs, so that `--help` is quick."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import kgweld
+from kgweld.cli import printing
+from kgweld.cli.options import (
+    AsJson,
+    Edges,
+    Encodings,
+    Formats,
+    Headers,
+    Ids,
+    Labels,
+    Output,
+    read_options,
+)
+from kgweld.settings import Evidence, Setting, Settings
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"kgweld {version('kgweld')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _common(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Find which entities of two knowledge graphs are the same."""
+
+
+@app.command()
+def demo(output: Output = Path("kgweld-demo"), as_json: AsJson = False) -> None:
+    """Align two generated registers of a power grid, and score the links."""
+    from kgweld.cli.progress import showing_progress
+    from kgweld.evaluation.demo import run_demo
+
+    with showing_progress() as progress:
+        alignment, score = run_demo(output, progress)
+    text = (
+        f"{printing.describe_run(alignment.run, output / 'run')}\n{printing.describe_score(score)}"
+    )
+    printing.show(alignment.run | {"score": asdict(score)}, text, as_json)
+
+
+@app.command()
+def align(
+    left: Annotated[Path, typer.Argument(help="RDF, a table, or a folder of them.")],
+    right: Annotated[Path, typer.Argument(help="The other graph.")],
+    output: Output,
+    seeds: Annotated[Path | None, typer.Option(metavar="FILE", help="Known links.")] = None,
+    reject: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Pairs that must not be linked.")
+    ] = None,
+    threshold: Annotated[
+        float, typer.Option(metavar="P", help="The least confidence of a link.")
+    ] = Settings.threshold,
+    same_ids: Annotated[
+        bool, typer.Option(help="Link equal absolute IRIs and UUIDs.")
+    ] = Settings.same_ids,
+    threads: Annotated[int | None, typer.Option(metavar="N", help="All cores by default.")] = None,
+    format: Formats = None,
+    encoding: Encodings = None,
+    header: Headers = None,
+    id: Ids = None,
+    edges: Edges = None,
+    label: Labels = None,
+    as_json: AsJson = False,
+) -> None:
+    """Link the entities of two graphs."""
+    from kgweld.cli.progress import showing_progress
+    from kgweld.writers.run_folder import check_folder
+
+    options = read_options(
+        2, format=format, encoding=encoding, header=header, id=id, edges=edges, label=label
+    )
+    check_folder(output, [path for path in (left, right, seeds, reject) if path])
+    with showing_progress() as progress:
+        alignment = kgweld.align(
+            left,
+            right,
+            seeds=seeds,
+            reject=reject,
+            threshold=threshold,
+            same_ids=same_ids,
+            threads=threads,
+            left_options=options[0],
+            right_options=options[1],
+            progress=progress,
+        )
+    alignment.write(output)
+    run = alignment.run
+    printing.show(run, printing.describe_run(run, output), as_json, run["notes"])
+
+
+@app.command()
+def evaluate(
+    links: Annotated[Path, typer.Argument(help="A links.csv, or any two columns of ids.")],
+    gold: Annotated[Path, typer.Argument(help="The true links.")],
+    no_counterpart: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Ids known to have none, one on each line.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Score links against a gold standard, leaving out the seeds."""
+    score = kgweld.evaluate(links, gold, no_counterpart=no_counterpart)
+    printing.show(asdict(score), printing.describe_score(score), as_json)
+
+
+@app.command()
+def inspect(
+    graph: Annotated[Path, typer.Argument(help="RDF, a table, or a folder of them.")],
+    format: Formats = None,
+    encoding: Encodings = None,
+    header: Headers = None,
+    id: Ids = None,
+    edges: Edges = None,
+    label: Labels = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show how a graph is read: counts, labels, columns and problems."""
+    [options] = read_options(
+        1, format=format, encoding=encoding, header=header, id=id, edges=edges, label=label
+    )
+    read = kgweld.read(graph, **options)
+    result = read.counts() | {
+        "sources": [asdict(source) for source in read.sources],
+        "notes": read.notes,
+    }
+    printing.show(result, printing.describe_graph(read), as_json, read.notes)
+
+
+@app.command()
+def benchmark(
+    folder: Annotated[Path, typer.Argument(help="A DBP15K or OpenEA folder.")],
+    setting: Annotated[
+        Setting, typer.Option(help="Candidates: every entity, or only test entities.")
+    ] = Setting.OPEN,
+    evidence: Annotated[
+        Evidence, typer.Option(help="Structure alone, or with raw or translated names.")
+    ] = Evidence.STRUCTURE,
+    seed_share: Annotated[
+        float | None, typer.Option(metavar="P", help="By default the folder's folds, or else 0.3.")
+    ] = None,
+    splits: Annotated[
+        int, typer.Option(metavar="N", min=1, help="How many splits to average.")
+    ] = 1,
+    as_json: AsJson = False,
+) -> None:
+    """Split a benchmark's gold links into seeds and tests, align, and score."""
+    from kgweld.cli.progress import showing_progress
+    from kgweld.evaluation import protocols
+
+    with showing_progress() as progress:
+        trials = protocols.benchmark(
+            folder,
+            setting=setting,
+            evidence=evidence,
+            seed_share=seed_share,
+            splits=splits,
+            progress=progress,
+        )
+    title = f"{folder.resolve().name}: {setting} setting, evidence: {evidence}"
+    rows = {str(split): row for split, row in enumerate(trials["splits"], 1)} | {
+        "mean": trials["mean"]
+    }
+    printing.show(trials, printing.describe_trials(title, rows), as_json)

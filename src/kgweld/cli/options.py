@@ -1,0 +1,58 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+PANEL = "Reading (once for every graph, or once for each; auto finds it out)"
+
+
+def _reading(name: str, metavar: str, help: str) -> Any:
+    return typer.Option(name, metavar=metavar, help=help, rich_help_panel=PANEL)
+
+
+Formats = Annotated[
+    list[str] | None, _reading("--format", "FORMAT", "nt, nq, ttl, trig, rdf, csv, tsv or parquet.")
+]
+Encodings = Annotated[
+    list[str] | None, _reading("--encoding", "NAME", "The encoding of text files.")
+]
+Headers = Annotated[
+    list[str] | None,
+    _reading("--header", "yes|no", "Whether a table's first row names its columns."),
+]
+Ids = Annotated[
+    list[str] | None, _reading("--id", "COLUMN", "The id column of a table of entities.")
+]
+Edges = Annotated[
+    list[str] | None,
+    _reading("--edges", "COLUMNS", "HEAD,TAIL or HEAD,RELATION,TAIL in a table of edges."),
+]
+Labels = Annotated[
+    list[str] | None, _reading("--label", "NAME", "The column or property that holds the names.")
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+Output = Annotated[Path, typer.Option("-o", "--output", metavar="DIR", help="The folder to write.")]
+
+
+def read_options(graphs: int, **given: list[str] | None) -> list[dict[str, Any]]:
+    """The keyword arguments of `kgweld.read`, for each graph."""
+    options: list[dict[str, Any]] = [{} for _ in range(graphs)]
+    for name, values in given.items():
+        if values and len(values) not in (1, graphs):
+            raise typer.BadParameter("give it once, or once for each graph", param_hint=f"--{name}")
+        for chosen, value in zip(options, (values or []) * graphs, strict=False):
+            if value != "auto":
+                chosen[name] = _parsed(name, value)
+    return options
+
+
+def _parsed(name: str, value: str) -> str | bool | list[str]:
+    if name == "edges":
+        return [column.strip() for column in value.split(",")]
+    if name != "header":
+        return value
+    if value not in ("yes", "no"):
+        raise typer.BadParameter("give yes, no or auto", param_hint="--header")
+    return value == "yes"

@@ -1,0 +1,95 @@
+"""Results as text for people."""
+
+import json
+import sys
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from kgweld import Graph, Score
+
+
+def show(result: Mapping[str, Any], text: str, as_json: bool, notes: Iterable[str] = ()) -> None:
+    for note in notes:
+        print(f"Note: {note}", file=sys.stderr)
+    # A console in a legacy code page must not fail on the user's labels.
+    encoding = sys.stdout.encoding
+    print(
+        json.dumps(result, indent=2)
+        if as_json
+        else text.encode(encoding, "replace").decode(encoding)
+    )
+
+
+def describe_counts(counts: Mapping[str, Any]) -> str:
+    origin = ", ".join(counts["label_properties"]) or "ids"
+    labels = f"{counts['labelled']:,} labels from {origin}" if counts["labelled"] else "no labels"
+    return f"{counts['entities']:,} entities, {counts['edges']:,} edges, {labels}"
+
+
+def describe_run(run: Mapping[str, Any], folder: Path) -> str:
+    counts = run["counts"]
+    origins = {"found": "found", "seeds": "seeds", "same_ids": "with the same id"}
+    parts = [f"{counts[key]:,} {words}" for key, words in origins.items() if counts[key]]
+    return _aligned(
+        {
+            "Left": describe_counts(run["graphs"]["left"]),
+            "Right": describe_counts(run["graphs"]["right"]),
+            "Links": f"{counts['links']:,}" + (f" ({', '.join(parts)})" if parts else ""),
+            "Unmatched": f"{counts['unmatched_left']:,} left, {counts['unmatched_right']:,} right",
+            "Written": str(folder / "links.csv"),
+        }
+    )
+
+
+def describe_score(score: "Score") -> str:
+    judged = f"{score.correct:,} right of {score.judged:,} judged, {score.links:,} found"
+    return _aligned(
+        {
+            "Precision": f"{score.precision:.3f} ({judged})",
+            "Recall": f"{score.recall:.3f} (of {score.gold:,} gold links)",
+            "F1": f"{score.f1:.3f}",
+        }
+    )
+
+
+def describe_graph(graph: "Graph") -> str:
+    counts = graph.counts()
+    examples = graph.entities.sort(graph.entities["label"].is_null(), "id").head(3).iter_rows()
+    lines = {
+        "Graph": describe_counts(counts),
+        "Relations": _commonest(graph.edges["relation"]),
+        "Properties": _commonest(graph.attributes["property"]),
+        "Examples": "\n".join(f"{id}  {label or ''}".rstrip() for id, label in examples),
+    }
+    files = [
+        f"{source.name} ({source.format})"
+        + "".join(f"\n  {name}: {role}" for name, role in source.columns.items())
+        for source in graph.sources
+    ]
+    return _aligned(lines | {"Read from": "\n".join(files)})
+
+
+def describe_trials(title: str, rows: Mapping[str, Mapping[str, float]]) -> str:
+    first = next(iter(rows.values()))
+    columns = list(first)
+    table = [["split", *columns]]
+    for name, row in rows.items():
+        table.append([name, *(f"{row[c]:.{4 * isinstance(first[c], float)}f}" for c in columns)])
+    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+    return "\n".join([title, *("  ".join(map(str.rjust, row, widths)) for row in table)])
+
+
+def _commonest(names: Any, most: int = 10) -> str:
+    counts = names.alias("name").value_counts().sort("count", "name", descending=[True, False])
+    lines = [f"{name} ({count:,})" for name, count in counts.head(most).iter_rows()]
+    return (
+        "\n".join(lines + [f"and {counts.height - most:,} more"] * (counts.height > most)) or "none"
+    )
+
+
+def _aligned(fields: Mapping[str, str]) -> str:
+    return "\n".join(
+        f"{name:<12}" + text.replace("\n", "\n" + " " * 12) for name, text in fields.items()
+    )

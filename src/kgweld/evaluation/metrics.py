@@ -1,0 +1,100 @@
+"""Scoring links against a gold standard."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import polars as pl
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import maximum_bipartite_matching
+
+from kgweld.alignment import Alignment
+from kgweld.readers.links import read_ids, read_links
+from kgweld.seeds import PAIR
+
+CONFIDENT = 0.9
+
+
+@dataclass(frozen=True)
+class Score:
+    """The open setting: every entity was a candidate. Seeds are in none of these figures."""
+
+    precision: float
+    recall: float
+    f1: float
+    links: int
+    judged: int  # links with an end that the gold, or the list without counterparts, knows
+    correct: int
+    gold: int  # the size of the gold's largest one-to-one subset
+    confident_precision: float  # of the judged links with confidence 0.9 or more
+    confident_share: float  # of all links
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """The closed setting: only test entities were candidates."""
+
+    hits_at_1: float
+    hits_at_10: float
+    mrr: float
+
+
+def evaluate(links: Any, gold: Any, *, no_counterpart: Any = None) -> Score:
+    """Score an `Alignment`, or links in any form that `seeds` takes, against gold links.
+
+    Args:
+        no_counterpart: Ids known to have none, as a sequence or a file with one on each line.
+    """
+    nothing = pl.Series(dtype=pl.String)
+    made = read_links(links.links if isinstance(links, Alignment) else links, nothing).pairs
+    ids = pl.concat([made["left"], made["right"]])
+    truth = read_links(gold, ids, may_be_empty=no_counterpart is not None).pairs
+    turned = truth.select(left="right", right="left")
+    truth = max(truth.select(PAIR), turned, key=lambda pairs: pairs.join(made, on=PAIR).height)
+    alone = nothing if no_counterpart is None else read_ids(no_counterpart)
+
+    seeds, found = made.filter("is_seed"), made.filter(~pl.col("is_seed"))
+    judged = found.filter(
+        pl.any_horizontal(
+            pl.col(side).is_in(pl.concat([truth[side], alone]).implode()) for side in PAIR
+        )
+    )
+    truth = truth.join(seeds, on="left", how="anti").join(seeds, on="right", how="anti")
+    correct = judged.join(truth, on=PAIR, how="semi")
+    reachable = _largest_one_to_one(truth)
+    precision = _ratio(correct.height, judged.height)
+    recall = _ratio(_largest_one_to_one(correct), reachable)
+    confident_found, confident_judged, confident_correct = (
+        int((part["confidence"] >= CONFIDENT).sum()) for part in (found, judged, correct)
+    )
+    return Score(
+        precision,
+        recall,
+        _ratio(2 * precision * recall, precision + recall),
+        found.height,
+        judged.height,
+        correct.height,
+        reachable,
+        _ratio(confident_correct, confident_judged),
+        _ratio(confident_found, found.height),
+    )
+
+
+def rank(candidates: pl.DataFrame, gold: pl.DataFrame) -> Ranking:
+    """`candidates` lists each left entity's best first. A partner that is not there is a miss."""
+    ranked = candidates.with_columns(rank=pl.int_range(1, pl.len() + 1).over("left"))
+    ranks = ranked.join(gold, on=PAIR, how="semi")["rank"].to_numpy()
+    totals = ((ranks == 1).sum(), (ranks <= 10).sum(), (1 / ranks).sum())
+    return Ranking(*(_ratio(float(total), gold.height) for total in totals))
+
+
+def _largest_one_to_one(pairs: pl.DataFrame) -> int:
+    if pairs.is_empty():
+        return 0
+    rows, columns = (pairs[side].rank("dense").to_numpy().astype(np.int32) for side in PAIR)
+    matched = maximum_bipartite_matching(csr_array((np.ones(len(rows)), (rows, columns))))
+    return int((matched >= 0).sum())
+
+
+def _ratio(part: float, whole: float) -> float:
+    return part / whole if whole else 0.0

@@ -1,0 +1,45 @@
+"""One graph's edges, indexed for matching."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from kgweld.kernels import Floats, Ints
+from kgweld.sparse import Rows
+
+
+class Topology(NamedTuple):
+    """Each edge appears twice: relation `r` gives role `2r` to its head and `2r + 1` to its tail.
+
+    A fan is the set of entities that reach one entity in one role, such as everyone born in a city.
+    """
+
+    neighbours: Rows  # entity -> neighbours
+    roles: Rows  # entry of `neighbours` -> the entity's roles towards it, valued by the fan's size
+    fans: Rows  # entity -> the roles in which others reach it
+    members: Rows  # entry of `fans` -> the entities in that fan
+
+    @classmethod
+    def of(cls, heads: Ints, relations: Ints, tails: Ints, entities: int, kinds: int) -> "Topology":
+        # A loop would let an entity vouch for itself.
+        heads, relations, tails = (part[heads != tails] for part in (heads, relations, tails))
+        source, target = np.concatenate([heads, tails]), np.concatenate([tails, heads])
+        role = np.concatenate([2 * relations, 2 * relations + 1])
+        neighbours, neighbour_entry = _group(source, target, (entities, entities))
+        fans, fan = _group(target, role, (entities, 2 * kinds))
+        roles = Rows.summing(
+            neighbour_entry, role, fans.values[fan], (len(neighbours.columns), 2 * kinds)
+        )
+        members = Rows.summing(fan, source, np.ones(len(fan)), (len(fans.columns), entities))
+        return cls(neighbours.with_values(np.ones(len(neighbours.columns))), roles, fans, members)
+
+    def degrees(self) -> Floats:
+        return self.neighbours.lengths().astype(np.float32)
+
+
+def _group(rows: Ints, columns: Ints, shape: tuple[int, int]) -> tuple[Rows, Ints]:
+    """Count equal (row, column) pairs, and give the entry that each pair went to."""
+    keys, entry, counts = np.unique(
+        rows.astype(np.int64) * shape[1] + columns, return_inverse=True, return_counts=True
+    )
+    return Rows.summing(keys // max(shape[1], 1), keys % max(shape[1], 1), counts, shape), entry

@@ -1,0 +1,58 @@
+"""A knowledge graph in the user's own ids."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import polars as pl
+
+EDGE_SCHEMA = dict.fromkeys(["head", "relation", "tail"], pl.String)
+ATTRIBUTE_SCHEMA = dict.fromkeys(["entity", "property", "value", "datatype", "language"], pl.String)
+
+IRI_DATATYPE = "@id"  # marks a value that is an IRI but no entity, such as a class
+ABSOLUTE_IRI = r"^(?i:[a-z][a-z0-9+.-]*://|urn:|mailto:|tag:|doi:)."
+
+
+@dataclass(frozen=True)
+class Source:
+    """One file or frame that was read, and how it was understood."""
+
+    name: str
+    format: str
+    sha256: str | None = None
+    columns: dict[str, str] = field(default_factory=dict)  # column -> what it was read as
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Graph:
+    """Entities, the edges between them and their literal values. Get one from `kgweld.read`.
+
+    All columns are text, no row repeats, and `entities` lists every id that the others use.
+    """
+
+    entities: pl.DataFrame  # id, label (or null)
+    edges: pl.DataFrame  # head, relation, tail
+    attributes: pl.DataFrame  # entity, property, value as written, datatype, language
+    label_properties: tuple[str, ...] = ()
+    sources: tuple[Source, ...] = ()
+    notes: tuple[str, ...] = ()  # what a user should know about how it was read
+
+    def labels(self) -> pl.DataFrame:
+        """The rows of `attributes` that are names."""
+        return self.attributes.filter(pl.col("property").is_in(self.label_properties))
+
+    def counts(self) -> dict[str, Any]:
+        return {
+            "entities": self.entities.height,
+            "labelled": self.entities["label"].count(),
+            "edges": self.edges.height,
+            "relations": self.edges["relation"].n_unique(),
+            "values": self.attributes.height,
+            "properties": self.attributes["property"].n_unique(),
+            "label_properties": list(self.label_properties),
+        }
+
+    def __repr__(self) -> str:
+        return (
+            f"Graph({self.entities.height:,} entities, {self.edges.height:,} edges, "
+            f"{self.attributes.height:,} values)"
+        )

@@ -1,0 +1,107 @@
+"""Seeds that are withheld from the loop, so that it can learn from its own mistakes."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from kgweld.candidates import Candidates
+from kgweld.kernels import Floats, Ints, Mask
+from kgweld.matching.competition import Outcome
+from kgweld.matching.scorer import Questions
+
+HIDDEN_SHARE, MOST_HIDDEN = 0.2, 3000
+DECOYS_PER_HIDDEN = 0.4
+FEWEST_SEEDS = 40
+MOST_MATCHABLE = 0.97
+
+
+@dataclass(frozen=True)
+class Exam:
+    """Hidden pairs must be found again. Decoy pairs are forbidden, which orphans both their ends.
+
+    Seeds all have a counterpart, so without decoys the scorer would learn to link everything.
+    """
+
+    shown: Candidates
+    hidden: Candidates
+    decoys: Candidates
+
+    @classmethod
+    def of(cls, seeds: Candidates, with_decoys: bool) -> "Exam":
+        hidden = min(int(HIDDEN_SHARE * len(seeds)), MOST_HIDDEN) * (len(seeds) >= FEWEST_SEEDS)
+        withheld = hidden + int(hidden * DECOYS_PER_HIDDEN) * with_decoys
+        place = np.random.default_rng(0).permutation(len(seeds))
+        return cls(
+            seeds[place >= withheld],
+            seeds[place < hidden],
+            seeds[(hidden <= place) & (place < withheld)],
+        )
+
+    def questions(self, pairs: Candidates, evidence: list[Floats], outcome: Outcome) -> Questions:
+        """Ask each withheld entity, of both sides, for its counterpart among `pairs`.
+
+        `evidence` holds the measurements of `pairs`, in consecutive blocks.
+        """
+        asked_left, asked_right = Candidates.union(self.hidden, self.decoys).ends()
+        is_asked = asked_left[pairs.left] | asked_right[pairs.right]
+        cuts = np.cumsum([len(block) for block in evidence])[:-1]
+        measured = np.concatenate(
+            [block[rows] for block, rows in zip(evidence, np.split(is_asked, cuts), strict=True)]
+        )
+        pairs = pairs[is_asked]
+        lefts, rights = (
+            np.flatnonzero(asked_left[pairs.left]),
+            np.flatnonzero(asked_right[pairs.right]),
+        )
+        # Entities are numbered at random, so this order also shuffles the questions.
+        asker = np.concatenate([2 * pairs.left[lefts], 2 * pairs.right[rights] + 1])
+        freedom = np.concatenate(
+            [outcome.right_freedom[is_asked][lefts], outcome.left_freedom[is_asked][rights]]
+        )
+        order = np.argsort(asker, kind="stable")
+        rows = np.concatenate([lefts, rights])[order]
+        return Questions(
+            np.append(np.unique(asker[order], return_index=True)[1], len(rows)),
+            measured[rows],
+            np.log(freedom[order]).astype(np.float32),
+            pairs.among(self.hidden)[rows],
+        )
+
+    def leanings(
+        self, beliefs: Candidates, degrees: tuple[Floats, Floats]
+    ) -> tuple[Floats, Floats]:
+        """Per entity, log-odds to add because its like have a counterpart more or less often."""
+        seeded = Candidates.union(self.shown, self.hidden, self.decoys).ends()
+        left, right = (
+            _leaning(
+                np.bincount(ends, beliefs.score, len(degree)).astype(np.float32),
+                degree,
+                hidden,
+                ~is_seed,
+            )
+            for ends, degree, hidden, is_seed in zip(
+                (beliefs.left, beliefs.right),
+                degrees,
+                (self.hidden.left, self.hidden.right),
+                seeded,
+                strict=True,
+            )
+        )
+        return left, right
+
+
+def _leaning(matched: Floats, degree: Floats, hidden: Ints, unseeded: Mask) -> Floats:
+    """Hidden seeds all have a counterpart. If others of their degree gather half as much belief,
+    about half of those have one."""
+    band = np.log2(1 + degree).astype(np.int32)
+
+    def mean_by_band(entities: Ints, pull: float) -> Floats:
+        overall = matched[entities].sum() / max(len(entities), 1)
+        sums = np.bincount(band[entities], matched[entities], band.max() + 1)
+        return (sums + pull * overall) / (np.bincount(band[entities], minlength=len(sums)) + pull)
+
+    share = mean_by_band(np.flatnonzero(unseeded), 2) / (mean_by_band(hidden, 5) + 1e-9)
+    share = np.clip(share, 0.03, MOST_MATCHABLE)
+    in_exam = 1 / (1 + DECOYS_PER_HIDDEN)
+    shift = 0.5 * np.log((1 - in_exam) / (1 - share)) + 0.25 * np.log(share / in_exam)
+    return shift.astype(np.float32)[band]

@@ -1,0 +1,100 @@
+"""Combining evidence: a fixed additive score, and a correction fitted to this pair of graphs."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from kgweld.kernels import Floats, Ints, Mask
+
+NO_EVIDENCE = -4.5  # the log-odds of a pair whose measurements are all zero
+HIDDEN_UNITS = 16
+BATCH = 64
+STEP_SIZE = 0.007
+SCALE = 2.0  # of the centred measurements, which sets how freely the correction grows
+# Per question, so that a few seeds leave the score close to the fixed one.
+NETWORK_PENALTY, LINEAR_PENALTY = 20.0, 2.0
+
+
+class Questions(NamedTuple):
+    """Entities with a known answer, each with its candidates in consecutive rows."""
+
+    starts: Ints
+    evidence: Floats  # (rows, measurements)
+    freedom: Floats  # the log of the chance that no rival takes the candidate
+    correct: Mask  # true on no row of a question whose answer is "no counterpart"
+
+    def part(self, first: int, last: int) -> "Questions":
+        starts = self.starts[first : last + 1]
+        rows = slice(starts[0], starts[-1])
+        return Questions(
+            starts - starts[0], self.evidence[rows], self.freedom[rows], self.correct[rows]
+        )
+
+
+@dataclass(frozen=True)
+class Scorer:
+    fixed: Floats  # (measurements,)
+    centre: Floats | None  # (measurements,), or None until it has been fitted
+    # Rows: the measurements, a constant, then the output weights. Columns: linear, then hidden.
+    parameters: Floats
+
+    @classmethod
+    def start(cls, weights: list[float]) -> "Scorer":
+        shape = (len(weights) + 2, 1 + HIDDEN_UNITS)
+        parameters = np.random.default_rng(0).normal(0, len(weights) ** -0.5, shape)
+        parameters[-1] = parameters[:, 0] = 0
+        return cls(np.array(weights, np.float32), None, parameters.astype(np.float32))
+
+    def log_odds(self, evidence: Floats) -> Floats:
+        """Against "no counterpart", for evidence shaped (pairs, measurements)."""
+        fixed = evidence @ self.fixed + np.float32(NO_EVIDENCE)
+        if self.centre is None:
+            return fixed
+        return fixed + _forward(self.parameters, (evidence - self.centre) * SCALE)[0]
+
+    def fitted(self, questions: Questions) -> "Scorer":
+        """Continue fitting with Adam, by softmax over each question's candidates and "none"."""
+        count = len(questions.starts) - 1
+        if count == 0:
+            return self
+        centre = questions.evidence.mean(axis=0) if self.centre is None else self.centre
+        prepared = questions._replace(
+            evidence=(questions.evidence - centre) * SCALE,
+            freedom=questions.freedom + replace(self, centre=None).log_odds(questions.evidence),
+        )
+        batches = [prepared.part(first, first + BATCH) for first in range(0, count, BATCH)]
+        penalty = np.full_like(self.parameters, NETWORK_PENALTY / count)
+        penalty[:, 0] = LINEAR_PENALTY / count
+        parameters = self.parameters.copy()
+        mean, square = np.zeros_like(parameters), np.zeros_like(parameters)
+        steps = 600 if self.centre is None else 250
+        for step in range(1, steps + 1):
+            gradient = _gradient(parameters, batches[step % len(batches)]) / min(BATCH, count)
+            gradient += penalty * parameters
+            mean += 0.1 * (gradient - mean)
+            square += 0.01 * (gradient**2 - square)
+            rate = STEP_SIZE * (1 - step / steps) * (1 - 0.99**step) ** 0.5 / (1 - 0.9**step)
+            parameters -= rate * mean / (np.sqrt(square) + 1e-6)
+        parameters[np.abs(parameters) < 1e-6] = 0  # denormal numbers are slow to multiply
+        return Scorer(self.fixed, centre, parameters)
+
+
+def _forward(parameters: Floats, evidence: Floats) -> tuple[Floats, Floats]:
+    """The correction, and the units that make it up."""
+    units = evidence @ parameters[:-2] + parameters[-2]
+    hidden = np.maximum(units[:, 1:], 0)
+    return units[:, 0] + hidden @ parameters[-1, 1:], hidden
+
+
+def _gradient(parameters: Floats, batch: Questions) -> Floats:
+    correction, hidden = _forward(parameters, batch.evidence)
+    odds = np.exp(np.clip(correction + batch.freedom, -30, 60))
+    totals = 1 + np.add.reduceat(odds, batch.starts[:-1])
+    error = odds / np.repeat(totals, np.diff(batch.starts)) - batch.correct
+    unit_errors = np.column_stack([error, np.outer(error, parameters[-1, 1:]) * (hidden > 0)])
+    gradient = np.zeros_like(parameters)
+    gradient[:-2] = batch.evidence.T @ unit_errors
+    gradient[-2] = unit_errors.sum(axis=0)
+    gradient[-1, 1:] = error @ hidden
+    return gradient

@@ -1,0 +1,99 @@
+"""Any supported input, as a graph."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from kgweld.errors import InputError, reading
+from kgweld.graph import Graph, Source
+from kgweld.readers.cells import frame_cells, read_cells
+from kgweld.readers.facts import Facts, build_graph
+from kgweld.readers.files import format_of, open_file
+from kgweld.readers.objects import networkx_facts
+from kgweld.readers.options import ReadOptions
+from kgweld.readers.rdf import SYNTAXES, read_rdf
+from kgweld.readers.tables import Table, table_facts, understand
+
+
+def read(
+    source: Any,
+    *,
+    format: str | None = None,
+    encoding: str | None = None,
+    header: bool | None = None,
+    id: str | None = None,
+    edges: Sequence[str] | None = None,
+    label: str | None = None,
+) -> Graph:
+    """Read a file, a folder of files, a polars or pandas frame or a NetworkX graph.
+
+    Each option is found from the data unless it is given.
+
+    Args:
+        format: `nt`, `nq`, `ttl`, `trig`, `rdf`, `csv`, `tsv` or `parquet`.
+        encoding: The encoding of text files, if it is not UTF-8, UTF-16 or Windows-1252.
+        header: Whether the first row of delimited text names the columns.
+        id: The id column of a table of entities, by name or by position from 1.
+        edges: The (head, tail) or (head, relation, tail) columns of a table of edges.
+        label: The column or property that holds the names.
+    """
+    if isinstance(source, Graph):
+        return source
+    if edges is not None and (len(edges) not in (2, 3) or len(set(edges)) < len(edges)):
+        raise InputError(
+            "--edges takes two or three columns", "Give HEAD,TAIL or HEAD,RELATION,TAIL."
+        )
+    options = ReadOptions(format, encoding, header, id, tuple(edges) if edges else None)
+    notes: tuple[str, ...] = ()
+    if isinstance(source, str | PathLike):
+        name = str(source)
+        paths, notes = _files_at(Path(source))
+        parts = _read_files(paths, options)
+    elif hasattr(source, "is_directed"):
+        name, parts = "NetworkX graph", [networkx_facts(source)]
+    elif hasattr(source, "columns"):
+        name = "data frame"
+        table = understand(frame_cells(source), Source(name, "frame"), options)
+        parts = table_facts([table], pl.Series(dtype=pl.String)) if table else []
+    else:
+        raise TypeError(f"Expected a path, a data frame or a graph, not {type(source).__name__}")
+    with reading(name):
+        graph = build_graph(parts, label) if parts else None
+        if graph is None or graph.entities.is_empty():
+            raise InputError("It holds no entities", "Give RDF or a table with at least one row.")
+    return replace(graph, notes=notes + graph.notes)
+
+
+def _files_at(path: Path) -> tuple[list[Path], tuple[str, ...]]:
+    """The files of a graph, and a note on any in its folder that are left out."""
+    if not path.is_dir():
+        return [path], ()
+    visible = [
+        file
+        for file in sorted(path.rglob("*"))
+        if file.is_file() and not any(part[0] in "._" for part in file.relative_to(path).parts)
+    ]
+    prose = ("readme", "license", "licence", "notice", "changelog")
+    files = [f for f in visible if format_of(f) and not f.name.lower().startswith(prose)]
+    skipped = [str(file.relative_to(path)) for file in visible if file not in files]
+    note = f"{path}: not read, as they are no graph files: {', '.join(skipped[:10])}."
+    return files, (note,) if skipped else ()
+
+
+def _read_files(paths: list[Path], options: ReadOptions) -> list[Facts]:
+    parts: list[Facts] = []
+    tables: list[Table] = []
+    for number, path in enumerate(paths, 1):
+        file = open_file(path, options.format, options.encoding)
+        if file.format in SYNTAXES:
+            parts.append(read_rdf(file, scope=f"file{number}." if len(paths) > 1 else ""))
+        elif table := understand(read_cells(file), file.source(), options):
+            tables.append(table)
+    if not tables:
+        return parts
+    rdf_ids = [ids for part in parts for ids in (part.edges["head"], part.attributes["entity"])]
+    return parts + table_facts(tables, pl.concat([pl.Series(dtype=pl.String), *rdf_ids]))

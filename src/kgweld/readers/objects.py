@@ -1,0 +1,40 @@
+"""NetworkX graphs."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from kgweld.errors import InputError
+from kgweld.graph import EDGE_SCHEMA, Source
+from kgweld.readers.facts import Facts, plain_values, text_frame
+from kgweld.readers.layout import RELATION_NAMES
+from kgweld.readers.tables import UNNAMED_RELATION
+
+
+def networkx_facts(network: Any) -> Facts:
+    ids = text_frame(([str(node)] for node in network), ["id"])["id"]
+    if ids.n_unique() < len(ids):
+        raise InputError(
+            "Two nodes have the same id as text", "Relabel the nodes.", "NetworkX graph"
+        )
+    return Facts(
+        Source("NetworkX graph", "networkx"),
+        text_frame(_edges(network), EDGE_SCHEMA),
+        plain_values(text_frame(_values(network), ["entity", "property", "value"])),
+        ids,
+    )
+
+
+def _edges(network: Any) -> Iterator[tuple[str, str, str]]:
+    for head, tail, data in network.edges(data=True):
+        relation = next((str(data[key]) for key in RELATION_NAMES if key in data), UNNAMED_RELATION)
+        yield str(head), relation, str(tail)
+        if not network.is_directed():
+            yield str(tail), relation, str(head)
+
+
+def _values(network: Any) -> Iterator[tuple[str, str, str]]:
+    for node, data in network.nodes(data=True):
+        for key, held in data.items():
+            for value in held if isinstance(held, list | tuple | set) else [held]:
+                if value is not None and str(value) != "nan":
+                    yield str(node), str(key), str(value)

@@ -1,0 +1,186 @@
+"""Entity tables, edge lists and triple tables, alone or as the parts of one graph."""
+
+import re
+from dataclasses import dataclass, replace
+from itertools import combinations
+from pathlib import PurePath
+
+import polars as pl
+
+from kgweld.errors import InputError, reading
+from kgweld.graph import ABSOLUTE_IRI, Source
+from kgweld.readers.cells import ROW_NUMBERS, Cells
+from kgweld.readers.facts import Facts, plain_values
+from kgweld.readers.labels import LABEL_NAMES, short_name
+from kgweld.readers.layout import NUMBER, EdgeLayout, EntityLayout, find_layout, has_header
+from kgweld.readers.options import ReadOptions
+
+UNNAMED_RELATION = "linked"
+QUOTED_LITERAL = r'(?s)^"(?<text>.*)"(?:@(?<language>[\w-]+)|\^\^<?(?<datatype>[^<>"]+)>?)?$'
+
+
+@dataclass(frozen=True)
+class Table:
+    source: Source
+    frame: pl.DataFrame
+    layout: EntityLayout | EdgeLayout
+
+    @property
+    def stem(self) -> str:
+        return PurePath(self.source.name).name.split(".")[0]
+
+    def subjects(self) -> pl.Series:
+        layout = self.layout
+        return self.frame[layout.id if isinstance(layout, EntityLayout) else layout.head]
+
+
+def clean_id(text: pl.Expr) -> pl.Expr:
+    """An id without space around it or an IRI's angle brackets; null if nothing is left."""
+    return text.str.strip_chars().str.replace(r"^<(.*:.*)>$", "$1").replace("", None)
+
+
+def understand(cells: Cells, source: Source, options: ReadOptions) -> Table | None:
+    """Find a table's header and layout, and check that each row has its ids. None if empty."""
+    if cells.frame.height and not cells.named:
+        header = has_header(cells) if options.header is None else options.header
+        cells = cells.with_header() if header else cells
+    if cells.frame.is_empty():
+        return None
+    with reading(source.name):
+        layout = find_layout(cells.frame, cells.named, options)
+    keys = [column for column in vars(layout).values() if column]
+    frame = cells.frame.with_columns(clean_id(pl.lit(cells.frame[key])) for key in keys)
+    for key in keys:
+        if frame[key].has_nulls():
+            line = cells.lines[frame[key].is_null().arg_true()[0]]
+            raise InputError(
+                f"This row has nothing in {key!r}",
+                "Fill it in, or choose other columns with --id or --edges.",
+                source.name,
+                line,
+            )
+    return Table(source, frame, layout)
+
+
+def table_facts(tables: list[Table], other_ids: pl.Series) -> list[Facts]:
+    """What the tables say. A value refers to an entity if any part of the graph has that id."""
+    _check_ids_are_distinct([table for table in tables if isinstance(table.layout, EntityLayout)])
+    known = pl.concat([other_ids, *(table.subjects() for table in tables)]).unique()
+    stems = [short_name(table.stem) for table in tables]
+    return [
+        _entity_facts(table, table.layout, known, stems)
+        if isinstance(table.layout, EntityLayout)
+        else _edge_facts(table, table.layout, known)
+        for table in tables
+    ]
+
+
+def _check_ids_are_distinct(tables: list[Table]) -> None:
+    """Tables with the same ids describe the same entities, but each may just count its rows."""
+    for first, second in combinations(tables, 2):
+        ours, theirs = first.subjects(), second.subjects()
+        shared = ours.filter(ours.is_in(theirs.implode()) & ours.str.contains(r"^\d+$"))
+        both_named = all(
+            any(short_name(column) in LABEL_NAMES for column in table.frame.columns)
+            for table in (first, second)
+        )
+        if len(shared) and (both_named or short_name(ours.name) != short_name(theirs.name)):
+            raise InputError(
+                f"Its id {shared[0]} is also an id in {first.source.name}",
+                "Prefix the ids of different things (bus-1, line-1), or join the two tables.",
+                second.source.name,
+            )
+
+
+def _entity_facts(table: Table, layout: EntityLayout, known: pl.Series, stems: list[str]) -> Facts:
+    roles = {layout.id: "id"}
+    facts = Facts(table.source)
+    edges, values = [facts.edges], [facts.attributes]
+    for column in table.frame.drop(layout.id):
+        if re.match(ROW_NUMBERS, column.name):
+            roles[column.name] = "ignored"
+            continue
+        cells = pl.DataFrame({"head": table.subjects(), "tail": column})
+        cells = (cells.explode("tail") if column.dtype == pl.List else cells).drop_nulls()
+        cells = cells.select("head", pl.lit(column.name).alias("relation"), "tail")
+        references = cells.with_columns(clean_id(pl.col("tail"))).drop_nulls()
+        if _refers_to_entities(references, known, stems):
+            roles[column.name] = "relation"
+            edges.append(references)
+        else:
+            roles[column.name] = "value"
+            values.append(plain_values(cells))
+    repeated = table.frame.height - table.subjects().n_unique()
+    note = f"{table.source.name}: {repeated:,} rows repeat an id, and add to that entity's values."
+    return Facts(
+        replace(table.source, columns=roles),
+        pl.concat(edges),
+        pl.concat(values),
+        table.subjects(),
+        (note,) if repeated else (),
+    )
+
+
+def _refers_to_entities(cells: pl.DataFrame, known: pl.Series, stems: list[str]) -> bool:
+    targets = cells["tail"].unique()
+    if targets.is_empty() or _share(cells["head"] == cells["tail"]) > 0.5:
+        return False
+    if _share(targets.is_in(known.implode())) < 0.8:
+        return False
+    # A count or a year is among ids 1 to n by accident, so numbers need the column's word for it.
+    name = cells["relation"][0]
+    hints = "|".join(
+        ["parent", "^from", "^to", *(re.escape(s.removesuffix("s")) for s in stems if len(s) > 2)]
+    )
+    called_reference = re.search(r"(?i:[\W_](id|ref|key))$|I[dD]$", name) or re.search(
+        hints, short_name(name)
+    )
+    return bool(called_reference) or _share(targets.str.contains(NUMBER)) < 0.5
+
+
+def _edge_facts(table: Table, layout: EdgeLayout, known: pl.Series) -> Facts:
+    roles = dict.fromkeys(table.frame.columns, "ignored")
+    roles |= {column: role for role, column in vars(layout).items() if column}
+    source = replace(table.source, columns=roles)
+    edges = pl.DataFrame({"head": table.subjects(), "tail": table.frame[layout.tail]})
+    if layout.relation is None:
+        return Facts(
+            source,
+            edges.select("head", pl.lit(table.stem or UNNAMED_RELATION).alias("relation"), "tail"),
+        )
+    triples = edges.select("head", table.frame[layout.relation].alias("relation"), "tail")
+    is_literal = pl.col("tail").str.starts_with('"') & pl.col("tail").str.contains(QUOTED_LITERAL)
+    is_literal = (is_literal & ~pl.col("tail").is_in(known.implode())) | pl.col("relation").is_in(
+        _literal_properties(triples, known)
+    )
+    parts = pl.col("tail").str.extract_groups(QUOTED_LITERAL).struct
+    attributes = triples.filter(is_literal).select(
+        entity="head",
+        property="relation",
+        value=pl.coalesce(parts["text"], "tail"),
+        datatype=parts["datatype"],
+        language=parts["language"],
+    )
+    return Facts(source, triples.filter(~is_literal), attributes)
+
+
+def _literal_properties(triples: pl.DataFrame, known: pl.Series) -> list[str]:
+    """Properties whose objects are no known entities, and are names or look unlike any id."""
+    tail = pl.col("tail")
+    marks = [r"\s", r"^\d+$", r"^[+-]?\d*[.,]\d+", r"^\d{4}-\d\d-\d\d"]
+    unlike_ids = [tail.str.contains(m) for m in marks if _share(known.str.contains(m)) < 0.05]
+    if _share(known.str.contains(ABSOLUTE_IRI)) > 0.9:
+        unlike_ids.append(~tail.str.contains(ABSOLUTE_IRI))
+    shares = triples.group_by("relation").agg(
+        known=(tail.is_in(known.implode()) & (tail != pl.col("head"))).mean(),
+        unlike=pl.any_horizontal(tail.is_null(), *unlike_ids).mean(),
+    )
+    return [
+        name
+        for name, known_share, unlike_share in shares.iter_rows()
+        if known_share < 0.5 and (unlike_share > 0.5 or short_name(name) in (*LABEL_NAMES, "type"))
+    ]
+
+
+def _share(flags: pl.Series) -> float:
+    return int(flags.sum()) / max(len(flags), 1)

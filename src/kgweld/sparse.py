@@ -1,0 +1,122 @@
+"""Sparse rows, in a form that kernels can take."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from kgweld.kernels import Floats, Ints, Mask, helper, kernel
+
+# A table of this size, keyed by a column's low bits, rules out most searches of a row.
+FILTER_SIZE = 1 << 14
+
+
+class Rows(NamedTuple):
+    """A CSR matrix. Row `i` is `columns[starts[i]:starts[i + 1]]`, in ascending order."""
+
+    starts: Ints
+    columns: Ints
+    values: Floats
+    width: int
+
+    @classmethod
+    def of(cls, matrix: "csr_array[np.float32]") -> "Rows":
+        matrix.sum_duplicates()
+        # Fixed types, so that each kernel is compiled once.
+        return cls(
+            matrix.indptr.astype(np.int32, copy=False),
+            matrix.indices.astype(np.int32, copy=False),
+            matrix.data.astype(np.float32, copy=False),
+            int(matrix.shape[1]),
+        )
+
+    @classmethod
+    def summing(
+        cls, rows: Ints, columns: Ints, values: Floats | Ints, shape: tuple[int, int]
+    ) -> "Rows":
+        """Build from entries in any order, adding up those that repeat."""
+        return cls.of(csr_array((values.astype(np.float32), (rows, columns)), shape=shape))
+
+    def matrix(self) -> "csr_array[np.float32]":
+        shape = (len(self.starts) - 1, self.width)
+        return csr_array((self.values, self.columns, self.starts), shape=shape)
+
+    def transposed(self) -> "Rows":
+        return Rows.of(self.matrix().T.tocsr())
+
+    def lengths(self) -> Ints:
+        return np.diff(self.starts)
+
+    def row_of_entries(self) -> Ints:
+        return np.repeat(np.arange(len(self.starts) - 1, dtype=np.int32), self.lengths())
+
+    def totals(self) -> Floats:
+        return self.matrix() @ np.ones(self.width, np.float32)
+
+    def with_values(self, values: Floats) -> "Rows":
+        return self._replace(values=values.astype(np.float32, copy=False))
+
+    def take(self, rows: Ints) -> "Rows":
+        lengths = self.starts[rows + 1] - self.starts[rows]
+        starts = np.zeros(len(rows) + 1, np.int32)
+        np.cumsum(lengths, out=starts[1:])
+        taken = np.repeat(self.starts[rows] - starts[:-1], lengths) + np.arange(starts[-1])
+        return Rows(starts, self.columns[taken], self.values[taken], self.width)
+
+    def keeping(self, kept: Mask) -> "Rows":
+        """Only the entries for which `kept` holds."""
+        kept_before = np.zeros(len(kept) + 1, np.int32)
+        np.cumsum(kept, out=kept_before[1:])
+        return Rows(kept_before[self.starts], self.columns[kept], self.values[kept], self.width)
+
+    def maxima(self) -> Floats:
+        """Each row's greatest value, or 0."""
+        greatest = np.zeros(len(self.starts) - 1, np.float32)
+        np.maximum.at(greatest, self.row_of_entries(), self.values)
+        return greatest
+
+
+@helper
+def entries(rows: Rows, row: int) -> range:
+    return range(rows.starts[row], rows.starts[row + 1])
+
+
+@helper
+def length(rows: Rows, row: int) -> int:
+    return int(rows.starts[row + 1] - rows.starts[row])
+
+
+@helper
+def find(rows: Rows, row: int, column: int) -> int:
+    """The position of an entry, or -1."""
+    low, count = int(rows.starts[row]), length(rows, row)
+    if count == 0:
+        return -1
+    while count > 1:
+        half = count >> 1
+        low += half * (rows.columns[low + half] <= column)
+        count -= half
+    return low if rows.columns[low] == column else -1
+
+
+@helper
+def value_at(rows: Rows, row: int, column: int) -> float:
+    position = find(rows, row, column)
+    return rows.values[position] if position >= 0 else 0.0
+
+
+@kernel
+def paired_dots(first: Rows, second: Rows, first_rows: Ints, second_rows: Ints) -> Floats:
+    """The dot product of each pair of rows. Fastest when equal `first_rows` stand together."""
+    dots = np.zeros(len(first_rows), np.float32)
+    held_by = np.full(FILTER_SIZE, -1, np.int32)
+    for pair in range(len(first_rows)):
+        row = first_rows[pair]
+        if pair == 0 or row != first_rows[pair - 1]:
+            for entry in entries(first, row):
+                held_by[first.columns[entry] & (FILTER_SIZE - 1)] = row
+        for entry in entries(second, second_rows[pair]):
+            column = second.columns[entry]
+            if held_by[column & (FILTER_SIZE - 1)] == row:
+                dots[pair] += value_at(first, row, column) * second.values[entry]
+    return dots

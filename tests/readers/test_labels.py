@@ -1,0 +1,51 @@
+import polars as pl
+import pytest
+
+import kgweld
+from kgweld.readers.labels import local_names
+
+
+@pytest.mark.parametrize(
+    ("id", "label"),
+    [
+        ("http://dbpedia.org/resource/Apollo_11", "Apollo 11"),
+        ("http://dbpedia.org/resource/AC/DC", "AC/DC"),
+        ("http://example.org/places#S%C3%BCd", "Süd"),
+        ("Senta_Berger", "Senta Berger"),
+        ("http://www.wikidata.org/entity/Q145", None),
+        ("urn:uuid:0b1c2d3e-4f50-4172-8394-a5b6c7d8e9f0", None),
+        ("_:node", None),
+        ("17", None),
+    ],
+)
+def test_a_local_name_is_a_label_unless_it_is_a_code(id, label):
+    assert local_names(pl.Series([id])).to_list() == [label]
+
+
+def test_ids_in_a_series_are_codes():
+    assert local_names(pl.Series(["bus-1", "bus-2", "Apollo_11"])).to_list() == [
+        None,
+        None,
+        "Apollo 11",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("columns", "chosen"),
+    [
+        ({"owner/name": ["Verbund", "EVN"], "Name": ["Melk", "Ybbs"]}, "Name"),
+        ({"owner": ["Verbund", "EVN"], "plant_name": ["Melk", "Ybbs"]}, "plant_name"),
+        (
+            {
+                "Typ": ["Wasser", "Wasser"],
+                "Kennung": ["KW-1", "KW-2"],
+                "Kraftwerk": ["Melk", "Ybbs"],
+            },
+            "Kraftwerk",
+        ),
+    ],
+)
+def test_finds_the_label_column(columns, chosen):
+    graph = kgweld.read(pl.DataFrame({"id": [1, 2], **columns}))
+    assert graph.label_properties == (chosen,)
+    assert graph.entities["label"].to_list() == ["Melk", "Ybbs"]

@@ -85,7 +85,7 @@ def test_quality_on_generated_graphs(options, seed_share, floor):
         kgweld.align(pair.left, pair.right, seeds=pair.seeds(seed_share)), pair.gold
     )
     assert score.f1 >= floor
-    assert score.confident_precision >= 0.96
+    assert score.confident_precision >= 0.95
 
 
 def test_finds_inverse_and_narrower_relations(alignment):

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 from kgweld.kernels import Floats, Ints, Mask, helper, kernel
 
 # A table of this size, keyed by a column's low bits, rules out most searches of a row.
-FILTER_SIZE = 1 << 14
+FILTER_SIZE = 1 << 13
 
 
 class Rows(NamedTuple):
@@ -109,14 +109,34 @@ def value_at(rows: Rows, row: int, column: int) -> float:
 def paired_dots(first: Rows, second: Rows, first_rows: Ints, second_rows: Ints) -> Floats:
     """The dot product of each pair of rows. Fastest when equal `first_rows` stand together."""
     dots = np.zeros(len(first_rows), np.float32)
-    held_by = np.full(FILTER_SIZE, -1, np.int32)
+    # The first row is spread over a table, so that the second can be read against it without
+    # branches. The few entries that collide there are looked up instead.
+    columns, values = np.full(FILTER_SIZE, -1, np.int32), np.zeros(FILTER_SIZE, np.float32)
+    collided, collisions, row = np.empty(FILTER_SIZE, np.int32), 0, -1
     for pair in range(len(first_rows)):
-        row = first_rows[pair]
-        if pair == 0 or row != first_rows[pair - 1]:
+        if first_rows[pair] != row:
+            if row >= 0:
+                for entry in entries(first, row):
+                    columns[first.columns[entry] & (FILTER_SIZE - 1)] = -1
+            collisions, row = 0, first_rows[pair]
+            if length(first, row) > len(collided):
+                collided = np.empty(length(first, row), np.int32)
             for entry in entries(first, row):
-                held_by[first.columns[entry] & (FILTER_SIZE - 1)] = row
-        for entry in entries(second, second_rows[pair]):
-            column = second.columns[entry]
-            if held_by[column & (FILTER_SIZE - 1)] == row:
-                dots[pair] += value_at(first, row, column) * second.values[entry]
+                slot = first.columns[entry] & (FILTER_SIZE - 1)
+                if columns[slot] < 0:
+                    columns[slot], values[slot] = first.columns[entry], first.values[entry]
+                else:
+                    collided[collisions] = entry
+                    collisions += 1
+        dot = np.float32(0)
+        start, stop = second.starts[second_rows[pair]], second.starts[second_rows[pair] + 1]
+        # Unsigned, so that Numba does not check each index for being negative.
+        for entry in range(np.uint64(start), np.uint64(stop)):
+            slot = second.columns[entry] & (FILTER_SIZE - 1)
+            weight = values[slot] * second.values[entry]
+            dot += weight if columns[slot] == second.columns[entry] else np.float32(0)
+        for index in range(collisions):
+            entry = collided[index]
+            dot += first.values[entry] * value_at(second, second_rows[pair], first.columns[entry])
+        dots[pair] = dot
     return dots

@@ -42,13 +42,11 @@ def test_an_entity_table_as_people_save_it(file, content):
 
 
 @given(
-    st.lists(
-        st.text('ab ,;"\n\té', min_size=1).map(lambda text: f"x{text}"), min_size=1, max_size=5
-    ),
+    st.lists(st.text('ab |"\né', min_size=1).map(lambda text: f"x{text}"), min_size=1, max_size=5),
     st.sampled_from(",;\t"),
 )
 def test_literals_are_kept_as_written(tmp_path_factory, texts, delimiter):
-    rows = [(f"e{number}", text) for number, text in enumerate(texts)]
+    rows = [(f"e{number}", text.replace("|", delimiter)) for number, text in enumerate(texts)]
     buffer = io.StringIO()
     csv.writer(buffer, delimiter=delimiter).writerows([("id", "note"), *rows])
     path = tmp_path_factory.mktemp("tables") / "notes.csv"

@@ -21,7 +21,7 @@ def propose_through_fans(near: Side, far: Side, agreement: Rows, workers: Execut
     likely = near.matches.keeping(near.matches.values >= 0.1)
     queries = partial(_queries, near.graph, far.graph, likely, agreement)
     # Hubs are near everything, and would otherwise fill every list.
-    appeal = far.appeal() / (1 + far.graph.neighbours.matrix() @ far.matched) ** 0.25
+    appeal = far.appeal() / (1 + far.graph.degrees()) ** 0.25
     return search(queries, near.searching, far.graph.members, appeal, CANDIDATES, workers)
 
 

@@ -13,7 +13,7 @@ from kgweld.evidence.topology import Topology
 from kgweld.kernels import Floats
 from kgweld.sparse import Rows, paired_dots
 
-SIZE = 20
+SIZE = 32
 CANDIDATES = 6
 
 

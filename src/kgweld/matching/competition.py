@@ -7,7 +7,7 @@ import numpy as np
 from kgweld.candidates import Candidates
 from kgweld.kernels import Floats, Ints, helper, kernel
 
-PASSES = 15
+PASSES = 20
 # Plain belief propagation (1.0) turns a slight lead among look-alikes into certainty.
 ECHO_REMOVED = 0.8
 
@@ -33,14 +33,9 @@ def _propagate(
     left_freedom, right_freedom = np.ones(len(odds)), np.ones(len(odds))
     left_total, right_total = np.ones(left_count), np.ones(right_count)
     for _ in range(PASSES):
-        _answer(left, odds, right_freedom, left_total, left_freedom, ECHO_REMOVED)
-        _answer(right, odds, left_freedom, right_total, right_freedom, ECHO_REMOVED)
-    # The final answers hold no echo, so that a pair without rivals keeps its own probability.
-    left_offered, right_offered = right_freedom.copy(), left_freedom.copy()
-    _answer(left, odds, left_offered, left_total, left_freedom, 1.0)
-    _answer(right, odds, right_offered, right_total, right_freedom, 1.0)
-    _answer(left, odds, right_freedom, left_total, left_offered, 1.0)
-    _answer(right, odds, left_freedom, right_total, right_offered, 1.0)
+        _answer(left, odds, right_freedom, left_total, left_freedom)
+        _answer(right, odds, left_freedom, right_total, right_freedom)
+    _answer(left, odds, right_freedom, left_total, np.ones(len(odds)))  # only for the totals
     belief = np.empty(len(odds), np.float32)
     for pair in range(len(odds)):
         # The lesser view, so that no entity's beliefs add up to more than 1.
@@ -52,13 +47,11 @@ def _propagate(
 
 
 @helper
-def _answer(
-    entity: Ints, odds: Floats, offered: Floats, total: Floats, freedom: Floats, removed: float
-) -> None:
+def _answer(entity: Ints, odds: Floats, offered: Floats, total: Floats, freedom: Floats) -> None:
     """Each entity adds up its offers, and tells each candidate how free the others leave it."""
     for index in range(len(total)):
         total[index] = 1.0
     for pair in range(len(odds)):
         total[entity[pair]] += odds[pair] * offered[pair]
     for pair in range(len(odds)):
-        freedom[pair] = 1 / (total[entity[pair]] - removed * odds[pair] * offered[pair])
+        freedom[pair] = 1 / (total[entity[pair]] - ECHO_REMOVED * odds[pair] * offered[pair])

@@ -18,7 +18,7 @@ from kgweld.matching.exam import Exam
 from kgweld.matching.problem import Problem
 from kgweld.matching.scorer import Scorer
 
-EXAM_ROUNDS, ROUNDS = 5, 8
+EXAM_ROUNDS, ROUNDS = 4, 8
 MEMORY = 0.3  # the share of a belief that it keeps from the round before
 FAINT = 0.03  # weaker beliefs are no evidence
 SETTLED = 0.95  # an entity with a stronger belief stops searching
@@ -93,7 +93,7 @@ class Loop:
             leanings = exam.leanings(
                 beliefs, (problem.graphs[0].degrees(), problem.graphs[1].degrees())
             )
-        if 0 < state.round < ROUNDS - 1:
+        if state.round > 0:
             beliefs = Candidates.union(
                 beliefs.scored(beliefs.score * (1 - MEMORY)), held.scored(held.score * MEMORY)
             )

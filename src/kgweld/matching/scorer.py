@@ -10,6 +10,7 @@ from kgweld.kernels import Floats, Ints, Mask
 NO_EVIDENCE = -4.5  # the log-odds of a pair whose measurements are all zero
 HIDDEN_UNITS = 16
 BATCH = 64
+FIRST_STEPS, LATER_STEPS = 400, 200
 STEP_SIZE = 0.007
 SCALE = 2.0  # of the centred measurements, which sets how freely the correction grows
 # Per question, so that a few seeds leave the score close to the fixed one.
@@ -68,7 +69,7 @@ class Scorer:
         penalty[:, 0] = LINEAR_PENALTY / count
         parameters = self.parameters.copy()
         mean, square = np.zeros_like(parameters), np.zeros_like(parameters)
-        steps = 600 if self.centre is None else 250
+        steps = FIRST_STEPS if self.centre is None else LATER_STEPS
         for step in range(1, steps + 1):
             gradient = _gradient(parameters, batches[step % len(batches)]) / min(BATCH, count)
             gradient += penalty * parameters
@@ -81,10 +82,11 @@ class Scorer:
 
 
 def _forward(parameters: Floats, evidence: Floats) -> tuple[Floats, Floats]:
-    """The correction, and the units that make it up."""
-    units = evidence @ parameters[:-2] + parameters[-2]
-    hidden = np.maximum(units[:, 1:], 0)
-    return units[:, 0] + hidden @ parameters[-1, 1:], hidden
+    """The correction, and the hidden units behind it, shaped (units, pairs)."""
+    units = parameters[:-2].T @ evidence.T
+    units += parameters[-2, :, None]
+    hidden = np.maximum(units[1:], 0, out=units[1:])
+    return units[0] + parameters[-1, 1:] @ hidden, hidden
 
 
 def _gradient(parameters: Floats, batch: Questions) -> Floats:
@@ -92,9 +94,9 @@ def _gradient(parameters: Floats, batch: Questions) -> Floats:
     odds = np.exp(np.clip(correction + batch.freedom, -30, 60))
     totals = 1 + np.add.reduceat(odds, batch.starts[:-1])
     error = odds / np.repeat(totals, np.diff(batch.starts)) - batch.correct
-    unit_errors = np.column_stack([error, np.outer(error, parameters[-1, 1:]) * (hidden > 0)])
+    unit_errors = np.vstack([error, np.outer(parameters[-1, 1:], error) * (hidden > 0)])
     gradient = np.zeros_like(parameters)
-    gradient[:-2] = batch.evidence.T @ unit_errors
-    gradient[-2] = unit_errors.sum(axis=0)
-    gradient[-1, 1:] = error @ hidden
+    gradient[:-2] = (unit_errors @ batch.evidence).T
+    gradient[-2] = unit_errors.sum(axis=1)
+    gradient[-1, 1:] = hidden @ error
     return gradient

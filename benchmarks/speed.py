@@ -1,4 +1,4 @@
-"""The speed table of docs/benchmarks.md: whole `kgweld align` processes, from N-Triples. Linux only.
+"""The speed table of docs/benchmarks.md: whole `kgweld align` processes, on Linux.
 
 python benchmarks/speed.py DATA
 """

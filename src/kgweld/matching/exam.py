@@ -9,7 +9,7 @@ from kgweld.kernels import Floats, Ints, Mask
 from kgweld.matching.competition import Outcome
 from kgweld.matching.scorer import Questions
 
-HIDDEN_SHARE, MOST_HIDDEN = 0.2, 3000
+HIDDEN_SHARE, MOST_HIDDEN = 0.25, 3000
 DECOYS_PER_HIDDEN = 0.4
 FEWEST_SEEDS = 40
 MOST_MATCHABLE = 0.97

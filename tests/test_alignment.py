@@ -153,3 +153,8 @@ def test_any_tiny_graphs_give_a_valid_result(left, right, seeded):
 def test_the_default_method_does_not_import_torch():
     script = "import sys, kgweld; kgweld.align; assert not {'torch', 'pandas'} & set(sys.modules)"
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
+
+
+def test_a_placeholder_is_no_name():
+    table = pl.DataFrame({"id": [1, 2], "name": ["N/A", "Melk"]})
+    assert pairs_of(kgweld.align(table, table)) == {("2", "2")}

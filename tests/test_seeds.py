@@ -58,3 +58,9 @@ def test_only_absolute_iris_and_uuids_are_the_same_everywhere():
 def test_the_user_overrules_equal_iris():
     ids = a, b, c = ["http://e.org/a", "http://e.org/b", "http://e.org/c"]
     assert known(ids, ids, [(a, b)], [(c, c)]).seeds.rows() == [(a, b, "seed")]
+
+
+def test_a_verdict_column_splits_seeds_from_rejected_pairs(file):
+    judged = file("judged.csv", "ltable_id,rtable_id,label\na1,x1,1\na2,x2,0\n")
+    found = known(["a1", "a2"], ["x1", "x2"], judged, judged)
+    assert (found.seeds.rows(), found.rejected.rows()) == ([("a1", "x1", "seed")], [("a2", "x2")])

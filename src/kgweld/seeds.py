@@ -36,7 +36,7 @@ class _Given:
 
 def gather_known(left: Graph, right: Graph, seeds: Any, reject: Any, same_ids: bool) -> Known:
     ids = left.entities["id"], right.entities["id"]
-    given, rejected = _read_given(seeds, *ids), _read_given(reject, *ids)
+    given, rejected = _read_given(seeds, *ids, same=True), _read_given(reject, *ids, same=False)
     _check_seeds(given, rejected)
     known = given.pairs.select(*PAIR, origin=pl.lit("seed"))
     if same_ids:
@@ -75,13 +75,13 @@ def _orient(pairs: pl.DataFrame, left_ids: pl.Series, right_ids: pl.Series) -> p
     ).unique(PAIR, keep="first", maintain_order=True)
 
 
-def _read_given(source: Any, left_ids: pl.Series, right_ids: pl.Series) -> _Given:
+def _read_given(source: Any, left_ids: pl.Series, right_ids: pl.Series, same: bool) -> _Given:
     if source is None:
         return _Given(
             pl.DataFrame(schema={"left": pl.String, "right": pl.String, "line": pl.Int64})
         )
     ids = pl.concat([left_ids, right_ids])
-    links = read_links(source, ids)
+    links = read_links(source, ids, same=same)
     with reading(links.source.name):
         pairs = _orient(links.pairs, left_ids, right_ids)
     unknown = pairs.filter(~pl.col("known"))

@@ -86,3 +86,9 @@ def test_a_terminal_gets_progress_bars(run, monkeypatch):
 def test_help_loads_no_heavy_library():
     script = "import sys, kgweld.cli; assert not {'numba', 'polars', 'numpy'} & set(sys.modules)"
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
+
+
+def test_a_second_seeds_file_is_not_dropped(run):
+    code, printed = run("align a.csv b.csv --seeds one.csv --seeds two.csv -o out")
+    assert code == 2
+    assert "give it once" in printed.err

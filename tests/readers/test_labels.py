@@ -49,3 +49,13 @@ def test_finds_the_label_column(columns, chosen):
     graph = kgweld.read(pl.DataFrame({"id": [1, 2], **columns}))
     assert graph.label_properties == (chosen,)
     assert graph.entities["label"].to_list() == ["Melk", "Ybbs"]
+
+
+def test_name_parts_are_joined():
+    people = pl.DataFrame({"id": [1], "last_name": ["Lee"], "first_name": ["Ann"]})
+    assert kgweld.read(people).entities["label"].to_list() == ["Ann Lee"]
+
+
+def test_a_neo4j_label_is_no_name():
+    films = pl.DataFrame({"movieId:ID": ["m1"], ":LABEL": ["Movie"], "title": ["Matrix"]})
+    assert kgweld.read(films).entities.rows() == [("m1", "Matrix")]

@@ -124,6 +124,7 @@ def test_frames_and_parquet_equal_text(file, tmp_path):
         text,
         tmp_path / "g.parquet",
         pl.DataFrame(columns),
+        pl.LazyFrame(columns),
         pd.DataFrame(columns),
         pd.DataFrame(columns).set_index("id"),
     ):
@@ -176,9 +177,55 @@ def test_detection_can_be_overridden(file):
         ),
         ("g.csv", PLANTS, {"label": "title"}, "g.csv: No column or property is called 'title'"),
         ("g.csv", PLANTS, {"encoding": "nonsense"}, "--encoding"),
+        ("g.csv", "id,name\n1,a\0\n", {}, "line 2: It holds a NUL"),
         ("g.parquet", PLANTS, {}, "not valid Parquet"),
     ],
 )
 def test_bad_tables_name_their_place(file, name, text, options, message):
     with pytest.raises(kgweld.InputError, match=message):
         kgweld.read(file(name, text), **options)
+
+
+def test_short_utf_8_text_is_not_taken_for_another_encoding(file):
+    graph = kgweld.read(file("g.csv", "id,name\nP1,R1\nP2,角抖沉呵\n"))
+    assert graph.entities["label"].to_list() == ["R1", "角抖沉呵"]
+
+
+@pytest.mark.parametrize(
+    ("text", "ids"),
+    [
+        (",name\n0,Ann\n1,Bob\n", ["Ann", "Bob"]),
+        (",name\nx1,Ann\nx2,Bob\n", ["x1", "x2"]),
+        ("id,name,source,target\n1,Ann,OSM,2030\n2,Bob,survey,2040\n", ["1", "2"]),
+        ("id,name\n1,Ann\nid,name\n2,Bob\n", ["1", "2"]),
+        ("mw,name\n1.5,Ann\n2.5,Bob\n", ["Ann", "Bob"]),
+    ],
+)
+def test_finds_the_id_column(file, text, ids):
+    assert kgweld.read(file("g.csv", text)).entities.rows() == [(ids[0], "Ann"), (ids[1], "Bob")]
+
+
+@pytest.mark.parametrize(
+    ("lines", "options", "edges"),
+    [
+        ("name,bus0,bus1,total\nL1,1,2,2\n", {}, {("L1", "bus0", "1"), ("L1", "bus1", "2")}),
+        ("id,name,bus\nL1,a,2.0\nL2,b,\n", {}, {("L1", "bus", "2")}),
+        ("from_bus,to_bus,r,x\n1,2,0.1,0.2\n", {}, {("1", "lines", "2")}),
+        ("Source,Target,Type,Label\n1,2,Directed,feeds\n", {}, {("1", "feeds", "2")}),
+        ("a,b,r,x\n1,2,0.1,0.2\n", {"edges": ["b", "a"]}, {("2", "lines", "1")}),
+    ],
+)
+def test_lines_between_numbered_buses(file, lines, options, edges):
+    file("grid/buses.csv", "id,name\n1,North\n2,South\n")
+    assert set(kgweld.read(file("grid/lines.csv", lines).parent, **options).edges.rows()) == edges
+
+
+def test_an_option_that_fits_no_table_of_a_folder_is_an_error(file):
+    file("grid/a.csv", "id,name\nx,North\n")
+    with pytest.raises(kgweld.InputError, match="--id"):
+        kgweld.read(file("grid/b.csv", "id,name\ny,South\n").parent, id="code")
+
+
+def test_the_keys_of_a_multigraph_are_relations():
+    network = nx.MultiDiGraph([(1, 2, "knows", {}), (1, 2, "likes", {}), (2, 1)])
+    assert kgweld.read(network).edges["relation"].to_list() == ["knows", "likes", "linked"]

@@ -18,6 +18,7 @@ from kgweld.cli.options import (
     Labels,
     Output,
     read_options,
+    single,
 )
 from kgweld.settings import Evidence, Setting, Settings
 
@@ -60,12 +61,12 @@ def align(
     left: Annotated[Path, typer.Argument(help="RDF, a table, or a folder of them.")],
     right: Annotated[Path, typer.Argument(help="The other graph.")],
     output: Output,
-    seeds: Annotated[Path | None, typer.Option(metavar="FILE", help="Known links.")] = None,
+    seeds: Annotated[list[Path] | None, typer.Option(metavar="FILE", help="Known links.")] = None,
     reject: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Pairs that must not be linked.")
+        list[Path] | None, typer.Option(metavar="FILE", help="Pairs that must not be linked.")
     ] = None,
     threshold: Annotated[
-        float, typer.Option(metavar="P", help="The least confidence of a link.")
+        float, typer.Option(metavar="P", min=0, max=1, help="The least confidence of a link.")
     ] = Settings.threshold,
     same_ids: Annotated[
         bool, typer.Option(help="Link equal absolute IRIs and UUIDs.")
@@ -86,13 +87,13 @@ def align(
     options = read_options(
         2, format=format, encoding=encoding, header=header, id=id, edges=edges, label=label
     )
-    check_folder(output, [path for path in (left, right, seeds, reject) if path])
+    check_folder(output, [left, right, *(seeds or []), *(reject or [])])
     with showing_progress() as progress:
         alignment = kgweld.align(
             left,
             right,
-            seeds=seeds,
-            reject=reject,
+            seeds=single(seeds, "--seeds"),
+            reject=single(reject, "--reject"),
             threshold=threshold,
             same_ids=same_ids,
             threads=threads,

@@ -36,6 +36,13 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON."
 Output = Annotated[Path, typer.Option("-o", "--output", metavar="DIR", help="The folder to write.")]
 
 
+def single(files: list[Path] | None, option: str) -> Path | None:
+    """The parser would otherwise keep the last of several files, without a word."""
+    if files and len(files) > 1:
+        raise typer.BadParameter("give it once, with all the pairs in one file", param_hint=option)
+    return files[0] if files else None
+
+
 def read_options(graphs: int, **given: list[str] | None) -> list[dict[str, Any]]:
     """The keyword arguments of `kgweld.read`, for each graph."""
     options: list[dict[str, Any]] = [{} for _ in range(graphs)]

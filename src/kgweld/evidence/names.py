@@ -14,6 +14,7 @@ from kgweld.kernels import Floats, Mask
 from kgweld.sparse import Rows, paired_dots
 
 CANDIDATES = 6
+PLACEHOLDERS = ["n a", "na", "nan", "none", "null", "unknown", "unnamed", "tbd"]
 
 
 class NameEvidence:
@@ -36,7 +37,7 @@ class NameEvidence:
     def __init__(
         self, left: pl.Series, right: pl.Series, eligible: tuple[Mask, Mask], workers: Executor
     ) -> None:
-        names = normalise(pl.concat([left, right]))
+        names = normalise(pl.concat([left, right])).replace(PLACEHOLDERS, "")
         skeletons, words, count = sounds(names), word_grams(names, 1), len(names)
         self._first_right = np.int32(len(left))
         self._named = (names != "").to_numpy()

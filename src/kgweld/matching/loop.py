@@ -57,47 +57,52 @@ class Loop:
         return State(0 if self._sources else ROUNDS, Candidates.none(shape), None, level)
 
     def step(self, state: State) -> State:
-        problem, exam, workers = self._problem, self._exam, self._workers
-        examined = state.round < EXAM_ROUNDS and len(exam.hidden) > 0
-        known = exam.shown if examined else problem.seeds
-        unclaimed = self._unclaimed(known)
-        held = state.beliefs[state.beliefs.score >= FAINT].within(unclaimed)
+        examined = state.round < EXAM_ROUNDS and len(self._exam.hidden) > 0
+        known = self._exam.shown if examined else self._problem.seeds
+        held = state.beliefs[state.beliefs.score >= FAINT].within(self._unclaimed(known))
         # The last round reopens every entity, so that each link has met its rivals.
-        settled = held[(held.score > SETTLED) & (state.round < ROUNDS - 1)].ends()
-        searching = (unclaimed[0] & ~settled[0], unclaimed[1] & ~settled[1])
+        settled = held[(held.score > SETTLED) & (state.round < ROUNDS - 1)]
+        evidence, pairs = self._gather(known, held, settled)
+        pairs = pairs.without(self._exam.decoys) if examined else pairs
+        measured = map_blocks(self._workers, partial(_measure, evidence, pairs), len(pairs), BLOCK)
 
-        context = Context.of(problem.graphs, Candidates.union(held, known), searching, workers)
-        evidence = list(workers.map(lambda source: source(context), self._sources))
-        proposed = [part.within(searching) for kind in evidence for part in kind.propose(workers)]
-        pairs = Candidates.union(held, *proposed).without(problem.rejected)
-        pairs = pairs.without(exam.decoys) if examined else pairs
-        measured = map_blocks(workers, partial(_measure, evidence, pairs), len(pairs), BLOCK)
-
-        scorer = state.scorer or Scorer.start(
-            [w for kind in evidence for w in kind.weights.values()]
-        )
-        leaning = state.leanings[0][pairs.left] + state.leanings[1][pairs.right]
-
-        def outcome_under(scorer: Scorer) -> Outcome:
-            log_odds = np.concatenate(list(workers.map(scorer.log_odds, measured)))
-            return compete(pairs.scored(log_odds + leaning))
-
+        scorer = state.scorer or Scorer.start([w for e in evidence for w in e.weights.values()])
+        weigh = partial(self._weigh, pairs, measured, state.leanings)
         if examined:
             # The first fit moves the scorer far, and with it the competition that it is fitted in.
             for _ in range(2 if state.round == 0 else 1):
-                scorer = scorer.fitted(exam.questions(pairs, measured, outcome_under(scorer)))
-        beliefs = pairs.scored(outcome_under(scorer).belief)
+                scorer = scorer.fitted(self._exam.questions(pairs, measured, weigh(scorer)))
+        beliefs = pairs.scored(weigh(scorer).belief)
+        if state.round == 0:
+            return State(1, beliefs, scorer, state.leanings)
 
         leanings = state.leanings
-        if examined and state.round > 0 and len(exam.decoys):
-            leanings = exam.leanings(
-                beliefs, (problem.graphs[0].degrees(), problem.graphs[1].degrees())
-            )
-        if state.round > 0:
-            beliefs = Candidates.union(
-                beliefs.scored(beliefs.score * (1 - MEMORY)), held.scored(held.score * MEMORY)
-            )
-        return State(state.round + 1, beliefs, scorer, leanings)
+        if examined and len(self._exam.decoys):
+            left, right = self._problem.graphs
+            leanings = self._exam.leanings(beliefs, (left.degrees(), right.degrees()))
+        new, old = beliefs.scored(beliefs.score * (1 - MEMORY)), held.scored(held.score * MEMORY)
+        return State(state.round + 1, Candidates.union(new, old), scorer, leanings)
+
+    def _gather(
+        self, known: Candidates, held: Candidates, settled: Candidates
+    ) -> tuple[list[Evidence], Candidates]:
+        """This round's evidence, and the pairs to weigh."""
+        problem, workers = self._problem, self._workers
+        searching = self._unclaimed(Candidates.union(known, settled))
+        context = Context.of(problem.graphs, Candidates.union(known, held), searching, workers)
+        evidence = list(workers.map(lambda source: source(context), self._sources))
+        proposed = [part.within(searching) for kind in evidence for part in kind.propose(workers)]
+        return evidence, Candidates.union(held, *proposed).without(problem.rejected)
+
+    def _weigh(
+        self,
+        pairs: Candidates,
+        measured: list[Floats],
+        leanings: tuple[Floats, Floats],
+        scorer: Scorer,
+    ) -> Outcome:
+        log_odds = np.concatenate(list(self._workers.map(scorer.log_odds, measured)))
+        return compete(pairs.scored(log_odds + leanings[0][pairs.left] + leanings[1][pairs.right]))
 
     def _unclaimed(self, known: Candidates) -> tuple[Mask, Mask]:
         """The entities that may be linked, given the pairs that are taken as known."""

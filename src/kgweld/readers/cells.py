@@ -15,8 +15,8 @@ from kgweld.errors import InputError
 from kgweld.readers.facts import text_frame
 from kgweld.readers.files import File
 
-# pandas writes its row numbers as a first column without a name.
-ROW_NUMBERS = r"\(column 1\)$|Unnamed: 0$"
+# What pandas calls an index without a name, in CSV and in Parquet.
+INDEX = r"\(column 1\)$|Unnamed: 0$|__index_level_0__$"
 SAMPLE_CHARACTERS = 10_000
 SAMPLE_ROWS = 100
 LONGEST_FIELD = 1 << 24
@@ -41,8 +41,16 @@ class Cells:
             names.append(
                 name if name and name not in names else f"{name} (column {position})".strip()
             )
-        frame = self.frame.slice(1).rename(dict(zip(self.frame.columns, names, strict=True)))
-        return Cells(frame, self.lines.slice(1), named=True)
+        frame = self.frame.rename(dict(zip(self.frame.columns, names, strict=True)))
+        # Files that were joined end to end repeat their header.
+        differs = [column.ne_missing(column[0]) for column in self.frame]
+        is_data = pl.select(pl.any_horizontal(differs)).to_series()
+        return Cells(frame, self.lines, named=True).where(is_data)
+
+    def row_numbers(self) -> list[str]:
+        """The columns that only count the rows."""
+        indexes = [column for column in self.frame if re.match(INDEX, column.name)]
+        return [index.name for index in indexes if index.str.contains(r"^\d+$").all()]
 
     def where(self, rows: pl.Series) -> "Cells":
         return Cells(self.frame.filter(rows), self.lines.filter(rows), self.named)
@@ -62,8 +70,8 @@ def read_cells(file: File) -> Cells:
 
 def frame_cells(frame: Any) -> Cells:
     """Cells of a polars or pandas frame. Lists stay lists of text, for many-valued properties."""
-    if not isinstance(frame, pl.DataFrame):
-        frame = _from_pandas(frame)
+    is_polars = isinstance(frame, pl.DataFrame | pl.LazyFrame)
+    frame = frame.lazy().collect() if is_polars else _from_pandas(frame)
     while structs := [name for name, kind in frame.schema.items() if kind == pl.Struct]:
         frame = frame.unnest(structs, separator="/")
     texts = pl.DataFrame([_as_text(column) for column in frame])
@@ -133,12 +141,20 @@ def _title_rows(sample: list[list[str]]) -> int:
     filled = [sum(map(bool, cells)) for cells in sample]
     if Counter(filled[-20:]).most_common(1)[0][0] == 1:
         return 0
-    return next(position for position, count in enumerate(filled) if count > 1)
+    # A header may leave its first cell empty, above an index.
+    return next(row for row, cells in enumerate(sample) if filled[row] > 1 or not cells[0])
 
 
 def _numbered_rows(file: File) -> Iterator[tuple[int, list[str]]]:
     """Each row that is not empty, with the line on which it starts."""
     text = file.text()
+    if "\0" in text:
+        raise InputError(
+            "It holds a NUL byte, so it is not a text table",
+            "Save it as CSV, or name its encoding with --encoding.",
+            file.path,
+            text.count("\n", 0, text.index("\0")) + 1,
+        )
     comments = found[0] if (found := COMMENTS.match(text)) else ""
     text = text[len(comments) :]
     delimiter = _delimiter(text, file)

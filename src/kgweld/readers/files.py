@@ -47,7 +47,11 @@ class File:
     def text(self) -> str:
         encodings = [self.encoding] if self.encoding else ENCODINGS
         # The threshold would otherwise refuse valid text that is rich in symbols, as RDF is.
-        match = from_bytes(self.content, cp_isolation=encodings, threshold=float("inf")).best()
+        matches = from_bytes(
+            self.content, cp_isolation=encodings, threshold=float("inf"), preemptive_behaviour=False
+        )
+        # Bytes are not valid UTF-8 by accident, however odd the detector finds the text.
+        match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
         if match is None:
             raise InputError(
                 f"It is not text in {' or '.join(encodings)}",

@@ -55,7 +55,7 @@ def read(
         parts = _read_files(paths, options)
     elif hasattr(source, "is_directed"):
         name, parts = "NetworkX graph", [networkx_facts(source)]
-    elif hasattr(source, "columns"):
+    elif hasattr(type(source), "columns"):
         name = "data frame"
         table = understand(frame_cells(source), Source(name, "frame"), options)
         parts = table_facts([table], pl.Series(dtype=pl.String)) if table else []
@@ -91,9 +91,14 @@ def _read_files(paths: list[Path], options: ReadOptions) -> list[Facts]:
         file = open_file(path, options.format, options.encoding)
         if file.format in SYNTAXES:
             parts.append(read_rdf(file, scope=f"file{number}." if len(paths) > 1 else ""))
-        elif table := understand(read_cells(file), file.source(), options):
+        elif table := understand(read_cells(file), file.source(), options, len(paths) > 1):
             tables.append(table)
     if not tables:
         return parts
+    for option in ("id", "edges"):
+        if not any(getattr(table.options, option) == getattr(options, option) for table in tables):
+            raise InputError(
+                f"No table has what --{option} names", "Check its spelling.", paths[0].parent
+            )
     rdf_ids = [ids for part in parts for ids in (part.edges["head"], part.attributes["entity"])]
     return parts + table_facts(tables, pl.concat([pl.Series(dtype=pl.String), *rdf_ids]))

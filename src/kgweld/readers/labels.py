@@ -9,6 +9,7 @@ from kgweld.errors import InputError
 from kgweld.graph import ABSOLUTE_IRI, IRI_DATATYPE
 
 LABEL_NAMES = ("preflabel", "name", "label", "title")  # the first that an entity has is shown
+NAME_PARTS = ("firstname", "givenname", "forename", "lastname", "familyname", "surname")
 
 
 def short_name(name: str) -> str:
@@ -23,13 +24,12 @@ def find_label_properties(attributes: pl.DataFrame, chosen: str | None) -> tuple
     properties = sorted(literals["property"].unique(), key=lambda name: (len(name), name))
     if chosen is not None:
         return _chosen_properties(properties, chosen)
-    usual = [
-        name
-        for wanted in LABEL_NAMES
-        for name in properties
-        if short_name(name) == wanted and (re.match(ABSOLUTE_IRI, name) or "/" not in name)
-    ]
-    return tuple(usual) or _most_name_like(literals)
+    # A path is another thing's property, and Neo4j's `:LABEL` is a class.
+    own = [name for name in properties if re.match(f"{ABSOLUTE_IRI}|[^:/][^/]*$", name)]
+    for wanted in (LABEL_NAMES, NAME_PARTS):
+        if found := tuple(name for word in wanted for name in own if short_name(name) == word):
+            return found
+    return _most_name_like(literals)
 
 
 def _chosen_properties(properties: list[str], chosen: str) -> tuple[str, ...]:
@@ -52,7 +52,7 @@ def _most_name_like(literals: pl.DataFrame) -> tuple[str, ...]:
         literals.with_columns(is_name=is_name)
         .group_by("property")
         .agg(names=value.filter("is_name").n_unique(), values=pl.len())
-        .filter(pl.col("names") >= pl.col("values") / 2)
+        .filter(pl.col("names") * hint > 0.7 * pl.col("values"))
         .sort(pl.col("names") * hint, "property", descending=[True, False])
     )
     return tuple(ranking["property"].head(1))
@@ -65,13 +65,14 @@ def label_entities(
     rank = pl.col("property").replace_strict(
         label_properties, range(len(label_properties)), return_dtype=pl.Int32
     )
+    in_parts = all(short_name(name) in NAME_PARTS for name in label_properties)
     foreign = ~pl.col("language").str.contains(r"^en\b").fill_null(True)
     labels = (
         attributes.filter(pl.col("property").is_in(label_properties))
         .filter(pl.col("value").str.strip_chars() != "")
         .sort(foreign, rank, "language", "value")
-        .unique("entity", keep="first")
-        .select(id="entity", label="value")
+        .group_by(id="entity")
+        .agg(label=pl.col("value").str.join(" ") if in_parts else pl.col("value").first())
     )
     entities = ids.to_frame("id").join(labels, on="id", how="left", maintain_order="left")
     return entities.with_columns(pl.col("label").fill_null(local_names(ids)))

@@ -1,14 +1,15 @@
 """Finding what a table's columns mean."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 import polars as pl
 
 from kgweld.errors import InputError
 from kgweld.graph import ABSOLUTE_IRI
-from kgweld.readers.cells import ROW_NUMBERS, Cells
+from kgweld.readers.cells import INDEX, Cells
 from kgweld.readers.labels import short_name
 from kgweld.readers.options import ReadOptions
 
@@ -29,6 +30,8 @@ VAGUE_END_NAMES = [
     ("entity", "value"),
     ("h", "t"),
 ]
+ID_SUFFIX = r"(?i:[\W_](id|ref|key|code|no|nr)|^code)$|I[dD]$"
+FRACTION = r"^[+-]?\d*[.,]\d+$"
 NUMBER = r"^[+-]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][+-]?\d+)?$"
 
 
@@ -65,33 +68,58 @@ def has_header(cells: Cells) -> bool:
     return True
 
 
-def find_layout(
-    frame: pl.DataFrame, named: bool, options: ReadOptions
-) -> EntityLayout | EdgeLayout:
-    columns = [name for name, kind in frame.schema.items() if kind == pl.String]
+def find_layout(cells: Cells, options: ReadOptions) -> EntityLayout | EdgeLayout:
+    frame = cells.frame
     if options.edges:
         head, *relation, tail = (_column(frame, name) for name in options.edges)
         return EdgeLayout(head, relation[0] if relation else None, tail)
-    # One --id serves a whole folder, whose edge tables do not have that column.
-    if options.id and not (_named_ends(columns, END_NAMES) and options.id not in columns):
+    if options.id:
         return EntityLayout(_column(frame, options.id))
-    id_column = _first_named(columns, ID_NAMES)
-    describes_entities = id_column or _first_named(columns, ("name",))
-    if ends := _named_ends(columns, END_NAMES + ([] if describes_entities else VAGUE_END_NAMES)):
+    counters = cells.row_numbers()
+    columns = [c.name for c in frame if c.dtype == pl.String and c.name not in counters]
+    indexes = (column for column in columns if re.match(INDEX, column))
+    id_column = _first_named(columns, ID_NAMES) or next(indexes, None)
+    name_column = _first_named(columns, ("name",))
+    ends = _named_ends(columns, END_NAMES)
+    # In a register of named things, a source is where a row came from.
+    if ends and id_column and name_column and not _shared(frame, ends):
+        return EntityLayout(id_column)
+    if not (ends or id_column or name_column):
+        ends = _named_ends(columns, VAGUE_END_NAMES) or _from_and_to(columns)
+    if ends:
         return EdgeLayout(ends[0], _relation_between(frame, columns, ends), ends[1])
     if id_column:
         return EntityLayout(id_column)
-    if 2 <= len(columns) <= 4 and (layout := _edges_by_content(frame, columns, named)):
+    if 2 <= len(columns) <= 4 and (layout := _edges_by_content(frame, columns, cells.named)):
         return layout
-    return EntityLayout(_key_column(frame, columns))
+    return EntityLayout(_key_column(frame, columns + counters))
+
+
+def fitting_options(cells: Cells, options: ReadOptions) -> ReadOptions:
+    """In a folder, `id` and `edges` apply only to the tables that have those columns."""
+
+    def fits(names: Iterable[str]) -> bool:
+        return all(_find_column(cells.frame, name) for name in names)
+
+    return replace(
+        options,
+        id=options.id if options.id and fits([options.id]) else None,
+        edges=options.edges if options.edges and fits(options.edges) else None,
+    )
+
+
+def _find_column(frame: pl.DataFrame, name: str) -> str | None:
+    """The column that the user means, by its name or its position from 1."""
+    if name in frame.columns:
+        return name
+    if name.isdecimal() and 1 <= int(name) <= frame.width:
+        return frame.columns[int(name) - 1]
+    return _first_named(frame.columns, (short_name(name),))
 
 
 def _column(frame: pl.DataFrame, name: str) -> str:
-    """The column that the user means, by its name or its position from 1."""
-    if found := name if name in frame.columns else _first_named(frame.columns, (short_name(name),)):
+    if found := _find_column(frame, name):
         return found
-    if name.isdecimal() and 1 <= int(name) <= frame.width:
-        return frame.columns[int(name) - 1]
     raise InputError(f"There is no column {name!r}", f"Use one of: {', '.join(frame.columns)}.")
 
 
@@ -114,8 +142,24 @@ def _named_ends(columns: list[str], names: list[tuple[str, str]]) -> tuple[str, 
     return None
 
 
+def _from_and_to(columns: list[str]) -> tuple[str, str] | None:
+    """Such as `from_bus` and `to_bus`, unless another column holds the rows' own ids."""
+    if any(re.search(ID_SUFFIX, c) and not re.match("(?i)from|to", c) for c in columns):
+        return None
+    things = [name[4:] for name in map(short_name, columns) if name.startswith("from")]
+    return _named_ends(columns, [(f"from{t}", f"to{t}") for t in things if "date" not in t])
+
+
+def _shared(frame: pl.DataFrame, ends: tuple[str, str]) -> int:
+    """How many different values the two columns have in common."""
+    return int(frame[ends[0]].unique().is_in(frame[ends[1]].implode()).sum())
+
+
 def _relation_between(frame: pl.DataFrame, columns: list[str], ends: tuple[str, str]) -> str | None:
-    others = [column for column in columns if column not in ends]
+    # Gephi's `Type` only says whether an edge is directed.
+    others = [
+        c for c in columns if c not in ends and not frame[c].is_in(["Directed", "Undirected"]).all()
+    ]
     if named := _first_named(others, RELATION_NAMES):
         return named
     between = columns[columns.index(ends[0]) + 1 : columns.index(ends[1])]
@@ -130,14 +174,10 @@ def _relation_between(frame: pl.DataFrame, columns: list[str], ends: tuple[str, 
 def _edges_by_content(frame: pl.DataFrame, columns: list[str], named: bool) -> EdgeLayout | None:
     """The ends of edges are the two columns that share most values."""
     values = {column: frame[column].drop_nulls().unique() for column in columns}
-
-    def shared(ends: tuple[str, str]) -> int:
-        return int(values[ends[0]].is_in(values[ends[1]].implode()).sum())
-
     usual = (columns[0], columns[min(2, len(columns) - 1)])
-    ends = max([usual, *combinations(columns[:3], 2)], key=shared)
+    ends = max([usual, *combinations(columns[:3], 2)], key=lambda ends: _shared(frame, ends))
     unique = [column for column in columns if len(values[column]) == frame.height]
-    linked = shared(ends) > len(values[ends[1]]) / 4
+    linked = _shared(frame, ends) > len(values[ends[1]]) / 4
     # Under a header, a column of ids makes it a table of entities, unless it holds only edges.
     if named and (
         len(columns) == 4 or (unique and not linked) or (columns[0] in unique and len(columns) == 3)
@@ -148,14 +188,13 @@ def _edges_by_content(frame: pl.DataFrame, columns: list[str], named: bool) -> E
 
 def _key_column(frame: pl.DataFrame, columns: list[str]) -> str:
     """The first column that names each row once, preferring one that is called an id."""
-    keys = [c for c in columns if frame[c].drop_nulls().n_unique() == frame.height]
-    called_id = [
-        key for key in keys if re.search(r"(?i:[\W_](id|key|code|no|nr)|^code)$|I[dD]$", key)
-    ]
-    real = [key for key in keys if not re.match(ROW_NUMBERS, key)]
+    distinct = [frame[c] for c in columns if frame[c].drop_nulls().n_unique() == frame.height]
+    # Measurements are often all different too.
+    keys = [column.name for column in distinct if not column.str.contains(FRACTION).any()]
+    called_id = [key for key in keys if re.search(ID_SUFFIX, key)]
     if not keys:
         raise InputError(
             "No column has a different value in each row, so none can be the id",
             "Name the id column with --id, or the ends of edges with --edges.",
         )
-    return (called_id or real or keys)[0]
+    return (called_id or keys)[0]

@@ -11,7 +11,7 @@ import polars as pl
 
 from kgweld.errors import InputError
 from kgweld.graph import ABSOLUTE_IRI, Source
-from kgweld.readers.cells import ROW_NUMBERS, Cells, frame_cells, read_cells
+from kgweld.readers.cells import Cells, frame_cells, read_cells
 from kgweld.readers.facts import text_frame
 from kgweld.readers.files import File, open_file
 from kgweld.readers.rdf import SYNTAXES, read_rdf
@@ -19,6 +19,8 @@ from kgweld.readers.tables import clean_id
 from kgweld.spreadsheets import unescape_formulas
 
 SAME_ENTITY = r"[#:](sameAs|exactMatch|equivalentClass|equivalentProperty)$"
+VERDICT_NAME = r"(is[ _]?)?(label|match|same|correct|duplicate|gold)$"
+YES, NO = ["1", "1.0", "true", "yes", "y"], ["0", "0.0", "false", "no", "n"]
 HEADER_WORD = (
     r"(?i)^(?:left|right|source|target|subject|object|from|to|id|iri|uri|entity|ent|node|kg|graph"
     r"|[\W_]|[12ab]$)+$"
@@ -31,10 +33,13 @@ class Links:
     source: Source
 
 
-def read_links(source: Any, known_ids: pl.Series, may_be_empty: bool = False) -> Links:
+def read_links(
+    source: Any, known_ids: pl.Series, *, same: bool = True, may_be_empty: bool = False
+) -> Links:
     """Read a file, a frame, a mapping or a sequence of pairs.
 
-    `known_ids` tell a header from a first pair: a header holds none of them.
+    `known_ids` tell a header from a first pair: a header holds none of them. Where a column
+    says yes or no to each pair, `same` chooses which of the two are wanted.
     """
     file = open_file(Path(source)) if isinstance(source, str | PathLike) else None
     origin = file.source() if file else Source("the given pairs", "frame")
@@ -43,11 +48,11 @@ def read_links(source: Any, known_ids: pl.Series, may_be_empty: bool = False) ->
         if not (cells.named or may_be_empty):
             raise InputError("It is empty", "Give a left and a right id on each line.", origin.name)
         cells = frame_cells(text_frame([], ["left", "right"]))
-    frame = cells.frame.rename(_standard_names(cells.frame.columns, origin))
+    frame = cells.frame.rename(_standard_names(cells, origin))
+    cells = _with_verdict(Cells(frame, cells.lines, named=True), same)
     if "predicate_id" in frame.columns:
-        cells = _sssom_identities(Cells(frame, cells.lines, named=True), file)
-        frame = cells.frame
-    pairs = frame.select(
+        cells = _sssom_identities(cells, file, same)
+    pairs = cells.frame.select(
         unescape_formulas(clean_id(pl.col("left", "right"))),
         line=cells.lines,
         is_seed=_optional(frame, "origin").is_in(["seed", "same id"]).fill_null(False),
@@ -110,7 +115,7 @@ def _has_header(cells: Cells, known_ids: pl.Series) -> bool:
 
 
 def _object_cells(source: Any) -> Cells:
-    if hasattr(source, "columns"):
+    if hasattr(type(source), "columns"):
         return frame_cells(source)
     pairs = source.items() if isinstance(source, Mapping) else source
     return frame_cells(text_frame(([str(a), str(b)] for a, b in pairs), ["left", "right"]))
@@ -124,9 +129,11 @@ def _named_sides(columns: list[str]) -> list[str]:
     return []
 
 
-def _standard_names(columns: list[str], origin: Source) -> dict[str, str]:
+def _standard_names(cells: Cells, origin: Source) -> dict[str, str]:
     """Lower-case names, with the two id columns called left and right."""
-    ends = _named_sides(columns) or [c for c in columns if not re.match(ROW_NUMBERS, c)][:2]
+    columns = cells.frame.columns
+    counters = cells.row_numbers() if len(columns) > 2 else []
+    ends = _named_sides(columns) or [column for column in columns if column not in counters][:2]
     if len(ends) < 2:
         raise InputError(
             "It has only one column", "Give a left and a right id on each line.", origin.name
@@ -136,10 +143,21 @@ def _standard_names(columns: list[str], origin: Source) -> dict[str, str]:
     return others | dict(zip(ends, ("left", "right"), strict=True))
 
 
-def _sssom_identities(cells: Cells, file: File | None) -> Cells:
+def _with_verdict(cells: Cells, same: bool) -> Cells:
+    for column in cells.frame.drop("left", "right"):
+        if column.dtype == pl.String and re.match(VERDICT_NAME, column.name):
+            answers = column.str.strip_chars().str.to_lowercase()
+            if answers.is_in(YES + NO).all():
+                return cells.where(answers.is_in(YES if same else NO).fill_null(False))
+    return cells
+
+
+def _sssom_identities(cells: Cells, file: File | None, same: bool) -> Cells:
     """The rows of an SSSOM table that say "same", with their prefixes expanded."""
     is_same = pl.col("predicate_id").str.contains(SAME_ENTITY)
-    is_same &= _optional(cells.frame, "predicate_modifier").is_null()
+    negated = _optional(cells.frame, "predicate_modifier").is_not_null()
+    # A list of rejected pairs may state them plainly, or negate them among true ones.
+    is_same &= negated if not same and cells.frame.select(negated.any()).item() else ~negated
     is_same &= pl.all_horizontal(pl.col("left", "right").ne_missing("sssom:NoTermFound"))
     cells = cells.where(cells.frame.select(is_same.fill_null(False)).to_series())
     header = file.text() if file and file.format != "parquet" else ""

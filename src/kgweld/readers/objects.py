@@ -25,8 +25,12 @@ def networkx_facts(network: Any) -> Facts:
 
 
 def _edges(network: Any) -> Iterator[tuple[str, str, str]]:
-    for head, tail, data in network.edges(data=True):
-        relation = next((str(data[key]) for key in RELATION_NAMES if key in data), UNNAMED_RELATION)
+    keyed = network.is_multigraph()
+    for head, tail, *key, data in network.edges(data=True, **({"keys": True} if keyed else {})):
+        names = [str(data[name]) for name in RELATION_NAMES if name in data]
+        # A multigraph's own keys are numbers, and only tell parallel edges apart.
+        names += [name for name in key if isinstance(name, str)]
+        relation = names[0] if names else UNNAMED_RELATION
         yield str(head), relation, str(tail)
         if not network.is_directed():
             yield str(tail), relation, str(head)

@@ -9,13 +9,24 @@ import polars as pl
 
 from kgweld.errors import InputError, reading
 from kgweld.graph import ABSOLUTE_IRI, Source
-from kgweld.readers.cells import ROW_NUMBERS, Cells
+from kgweld.readers.cells import Cells
 from kgweld.readers.facts import Facts, plain_values
 from kgweld.readers.labels import LABEL_NAMES, short_name
-from kgweld.readers.layout import NUMBER, EdgeLayout, EntityLayout, find_layout, has_header
+from kgweld.readers.layout import (
+    FRACTION,
+    ID_SUFFIX,
+    NUMBER,
+    EdgeLayout,
+    EntityLayout,
+    find_layout,
+    fitting_options,
+    has_header,
+)
 from kgweld.readers.options import ReadOptions
 
 UNNAMED_RELATION = "linked"
+REFERENCE_NAME = r"(?i:parent)|^(?i:from|to)(?![a-z])"
+PLURAL = r"(?<=s)es$|(?<=[^us])s$"
 QUOTED_LITERAL = r'(?s)^"(?<text>.*)"(?:@(?<language>[\w-]+)|\^\^<?(?<datatype>[^<>"]+)>?)?$'
 
 
@@ -24,6 +35,7 @@ class Table:
     source: Source
     frame: pl.DataFrame
     layout: EntityLayout | EdgeLayout
+    options: ReadOptions  # those that applied to it
 
     @property
     def stem(self) -> str:
@@ -39,17 +51,22 @@ def clean_id(text: pl.Expr) -> pl.Expr:
     return text.str.strip_chars().str.replace(r"^<(.*:.*)>$", "$1").replace("", None)
 
 
-def understand(cells: Cells, source: Source, options: ReadOptions) -> Table | None:
+def understand(
+    cells: Cells, source: Source, options: ReadOptions, in_folder: bool = False
+) -> Table | None:
     """Find a table's header and layout, and check that each row has its ids. None if empty."""
     if cells.frame.height and not cells.named:
         header = has_header(cells) if options.header is None else options.header
         cells = cells.with_header() if header else cells
     if cells.frame.is_empty():
         return None
+    options = fitting_options(cells, options) if in_folder else options
     with reading(source.name):
-        layout = find_layout(cells.frame, cells.named, options)
+        layout = find_layout(cells, options)
     keys = [column for column in vars(layout).values() if column]
-    frame = cells.frame.with_columns(clean_id(pl.lit(cells.frame[key])) for key in keys)
+    frame = cells.frame.drop(set(cells.row_numbers()) - set(keys)).with_columns(
+        clean_id(pl.lit(cells.frame[key])) for key in keys
+    )
     for key in keys:
         if frame[key].has_nulls():
             line = cells.lines[frame[key].is_null().arg_true()[0]]
@@ -59,14 +76,14 @@ def understand(cells: Cells, source: Source, options: ReadOptions) -> Table | No
                 source.name,
                 line,
             )
-    return Table(source, frame, layout)
+    return Table(source, frame, layout, options)
 
 
 def table_facts(tables: list[Table], other_ids: pl.Series) -> list[Facts]:
     """What the tables say. A value refers to an entity if any part of the graph has that id."""
     _check_ids_are_distinct([table for table in tables if isinstance(table.layout, EntityLayout)])
     known = pl.concat([other_ids, *(table.subjects() for table in tables)]).unique()
-    stems = [short_name(table.stem) for table in tables]
+    stems = [re.sub(PLURAL, "", short_name(table.stem)) for table in tables]
     return [
         _entity_facts(table, table.layout, known, stems)
         if isinstance(table.layout, EntityLayout)
@@ -97,13 +114,17 @@ def _entity_facts(table: Table, layout: EntityLayout, known: pl.Series, stems: l
     facts = Facts(table.source)
     edges, values = [facts.edges], [facts.attributes]
     for column in table.frame.drop(layout.id):
-        if re.match(ROW_NUMBERS, column.name):
-            roles[column.name] = "ignored"
-            continue
         cells = pl.DataFrame({"head": table.subjects(), "tail": column})
         cells = (cells.explode("tail") if column.dtype == pl.List else cells).drop_nulls()
         cells = cells.select("head", pl.lit(column.name).alias("relation"), "tail")
-        references = cells.with_columns(clean_id(pl.col("tail"))).drop_nulls()
+        target = clean_id(pl.col("tail"))
+        # pandas writes the id 1 as 1.0 in a column with gaps.
+        whole = (
+            pl.when(target.is_in(known.implode()))
+            .then(target)
+            .otherwise(target.str.strip_suffix(".0"))
+        )
+        references = cells.with_columns(whole).drop_nulls()
         if _refers_to_entities(references, known, stems):
             roles[column.name] = "relation"
             edges.append(references)
@@ -129,12 +150,8 @@ def _refers_to_entities(cells: pl.DataFrame, known: pl.Series, stems: list[str])
         return False
     # A count or a year is among ids 1 to n by accident, so numbers need the column's word for it.
     name = cells["relation"][0]
-    hints = "|".join(
-        ["parent", "^from", "^to", *(re.escape(s.removesuffix("s")) for s in stems if len(s) > 2)]
-    )
-    called_reference = re.search(r"(?i:[\W_](id|ref|key))$|I[dD]$", name) or re.search(
-        hints, short_name(name)
-    )
+    mentions_table = any(stem in short_name(name) for stem in stems if len(stem) > 2)
+    called_reference = mentions_table or re.search(f"{ID_SUFFIX}|{REFERENCE_NAME}", name)
     return bool(called_reference) or _share(targets.str.contains(NUMBER)) < 0.5
 
 
@@ -167,7 +184,7 @@ def _edge_facts(table: Table, layout: EdgeLayout, known: pl.Series) -> Facts:
 def _literal_properties(triples: pl.DataFrame, known: pl.Series) -> list[str]:
     """Properties whose objects are no known entities, and are names or look unlike any id."""
     tail = pl.col("tail")
-    marks = [r"\s", r"^\d+$", r"^[+-]?\d*[.,]\d+", r"^\d{4}-\d\d-\d\d"]
+    marks = [r"\s", r"^\d+$", FRACTION, r"^\d{4}-\d\d-\d\d"]
     unlike_ids = [tail.str.contains(m) for m in marks if _share(known.str.contains(m)) < 0.05]
     if _share(known.str.contains(ABSOLUTE_IRI)) > 0.9:
         unlike_ids.append(~tail.str.contains(ABSOLUTE_IRI))

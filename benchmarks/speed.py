@@ -88,7 +88,7 @@ def main(data: Path, folder: Path) -> None:
             export(folder, [pair.left, pair.right], pair.gold, 0.3, named)
             report(f"DBP15K {language}-en, {'names' if named else 'structure'}", folder)
     report("The same, first run", folder, 1, NUMBA_CACHE_DIR=str(folder / "empty-cache"))
-    for size in (10_000, 100_000):
+    for size in (20_000, 200_000):
         made = generate(size)
         export(folder, [kgweld.read(made.left), kgweld.read(made.right)], made.gold, 0.1, True)
         report(f"Generated, {size:,} entities a side", folder, 1)

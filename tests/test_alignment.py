@@ -158,3 +158,10 @@ def test_the_default_method_does_not_import_torch():
 def test_a_placeholder_is_no_name():
     table = pl.DataFrame({"id": [1, 2], "name": ["N/A", "Melk"]})
     assert pairs_of(kgweld.align(table, table)) == {("2", "2")}
+
+
+def test_graphs_that_overlap_little_get_few_confident_false_links():
+    pair = generate(5000, seed=7, overlap=0.3, named=0)
+    links = kgweld.align(pair.left, pair.right, seeds=pair.seeds(0.5)).links
+    false = links.join(pair.gold, on=["left", "right"], how="anti")
+    assert (false["confidence"] >= 0.9).sum() < 15

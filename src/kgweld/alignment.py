@@ -133,9 +133,9 @@ def _why_nothing(left: Graph, right: Graph, known: Known, matching: Matching) ->
     if not all(graph.entities["label"].count() for graph in (left, right)):
         names = "a graph has no labels (name them with --label)"
     else:
-        names = "no names are alike"
+        names = "no names are both alike and rare"
     if left.edges.is_empty() or right.edges.is_empty():
         structure = "a graph has no edges"
     else:
-        structure = "no seed leads to other entities (give some with --seeds)"
+        structure = "no seed singles out other entities (give more with --seeds)"
     return [f"No link was found, as there were no candidates: {names}, and {structure}."]

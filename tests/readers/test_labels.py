@@ -59,3 +59,10 @@ def test_name_parts_are_joined():
 def test_a_neo4j_label_is_no_name():
     films = pl.DataFrame({"movieId:ID": ["m1"], ":LABEL": ["Movie"], "title": ["Matrix"]})
     assert kgweld.read(films).entities.rows() == [("m1", "Matrix")]
+
+
+def test_a_rare_property_is_no_label():
+    frame = pl.DataFrame(
+        {"id": range(100), "mw": range(100), "closed": ["true", "false"] + [None] * 98}
+    )
+    assert kgweld.read(frame).label_properties == ()

@@ -53,6 +53,7 @@ def _most_name_like(literals: pl.DataFrame) -> tuple[str, ...]:
         .group_by("property")
         .agg(names=value.filter("is_name").n_unique(), values=pl.len())
         .filter(pl.col("names") * hint > 0.7 * pl.col("values"))
+        .filter(pl.col("names") >= literals["entity"].n_unique() / 20)
         .sort(pl.col("names") * hint, "property", descending=[True, False])
     )
     return tuple(ranking["property"].head(1))

@@ -22,6 +22,10 @@ class Rows(NamedTuple):
     @classmethod
     def of(cls, matrix: "csr_array[np.float32]") -> "Rows":
         matrix.sum_duplicates()
+        return cls._wrapping(matrix)
+
+    @classmethod
+    def _wrapping(cls, matrix: "csr_array[np.float32]") -> "Rows":
         # Fixed types, so that each kernel is compiled once.
         return cls(
             matrix.indptr.astype(np.int32, copy=False),
@@ -40,6 +44,10 @@ class Rows(NamedTuple):
     def matrix(self) -> "csr_array[np.float32]":
         shape = (len(self.starts) - 1, self.width)
         return csr_array((self.values, self.columns, self.starts), shape=shape)
+
+    def times(self, other: "Rows") -> "Rows":
+        """The matrix product. Sorting would double its cost, so `find` cannot search its rows."""
+        return Rows._wrapping(self.matrix() @ other.matrix())
 
     def transposed(self) -> "Rows":
         return Rows.of(self.matrix().T.tocsr())
@@ -107,7 +115,10 @@ def value_at(rows: Rows, row: int, column: int) -> float:
 
 @kernel
 def paired_dots(first: Rows, second: Rows, first_rows: Ints, second_rows: Ints) -> Floats:
-    """The dot product of each pair of rows. Fastest when equal `first_rows` stand together."""
+    """The dot product of each pair of rows. Fastest when equal `first_rows` stand together.
+
+    Only `second` needs its rows in order.
+    """
     dots = np.zeros(len(first_rows), np.float32)
     # The first row is spread over a table, so that the second can be read against it without
     # branches. The few entries that collide there are looked up instead.

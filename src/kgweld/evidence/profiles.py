@@ -21,7 +21,7 @@ class ProfileEvidence:
         mutual = np.sqrt(roles.left_within_right() * roles.right_within_left())
         translation = roles.support.with_values(mutual).keeping(mutual >= 0.05)
         left, self._right = _profiles(context.left), _profiles(context.right)
-        self._translated = Rows.of(left.matrix() @ translation.matrix())
+        self._translated = left.times(translation)
         self._left_norms = _norms(left, translation)
         self._right_norms = _norms(self._right, translation.transposed())
 

@@ -10,7 +10,7 @@ from kgweld.candidates import Candidates
 from kgweld.evidence.context import Context, EvidenceSource, Side
 from kgweld.evidence.search import search
 from kgweld.evidence.topology import Topology
-from kgweld.kernels import Floats
+from kgweld.kernels import Floats, Mask
 from kgweld.sparse import Rows, paired_dots
 
 SIZE = 32
@@ -43,10 +43,10 @@ class Vicinities:
         squares = self.members.with_values(self.members.values**2)
         return np.sqrt(squares.matrix() @ side.matched + 0.02)
 
-    def images(self, side: Side) -> Rows:
-        """Each vicinity, carried over into the other graph."""
-        likely = side.matches.keeping(side.matches.values >= 0.1)
-        return Rows.of(self.members.matrix() @ likely.matrix())
+    def images(self, side: Side, wanted: Mask) -> Rows:
+        """The wanted entities' vicinities, carried over into the other graph."""
+        members = self.members.keeping(np.repeat(wanted, self.members.lengths()))
+        return members.times(side.matches.keeping(side.matches.values >= 0.1))
 
 
 class VicinityEvidence:
@@ -55,7 +55,8 @@ class VicinityEvidence:
     def __init__(self, left: Vicinities, right: Vicinities, context: Context) -> None:
         self._left, self._right, self._context = left, right, context
         self._left_norms, self._right_norms = left.norms(context.left), right.norms(context.right)
-        self._images = left.images(context.left)
+        self._images = left.images(context.left, np.ones_like(context.left.searching))
+        self._back = right.images(context.right, context.right.searching)
 
     def propose(self, workers: Executor) -> list[Candidates]:
         left, right = self._context.left, self._context.right
@@ -63,7 +64,6 @@ class VicinityEvidence:
             left.appeal() / self._left_norms,
             right.appeal() / self._right_norms,
         )
-        back = self._right.images(right)
         return [
             search(
                 self._images.take,
@@ -74,7 +74,12 @@ class VicinityEvidence:
                 workers,
             ),
             search(
-                back.take, right.searching, self._left.holders, left_appeal, CANDIDATES, workers
+                self._back.take,
+                right.searching,
+                self._left.holders,
+                left_appeal,
+                CANDIDATES,
+                workers,
             ).swapped(),
         ]
 

@@ -13,6 +13,7 @@ from kgweld.evidence.neighbours import NeighbourEvidence
 from kgweld.evidence.profiles import ProfileEvidence
 from kgweld.evidence.vicinity import vicinity_source
 from kgweld.kernels import Floats, Mask, map_blocks
+from kgweld.matching import overlap
 from kgweld.matching.competition import Outcome, compete
 from kgweld.matching.exam import Exam
 from kgweld.matching.problem import Problem
@@ -79,7 +80,7 @@ class Loop:
         leanings = state.leanings
         if examined and len(self._exam.decoys):
             left, right = self._problem.graphs
-            leanings = self._exam.leanings(beliefs, (left.degrees(), right.degrees()))
+            leanings = overlap.leanings(self._exam, beliefs, (left.degrees(), right.degrees()))
         new, old = beliefs.scored(beliefs.score * (1 - MEMORY)), held.scored(held.score * MEMORY)
         return State(state.round + 1, Candidates.union(new, old), scorer, leanings)
 

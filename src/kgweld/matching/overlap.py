@@ -10,6 +10,7 @@ from kgweld.matching.exam import DECOYS_PER_HIDDEN, Exam
 
 IN_EXAM = 1 / (1 + DECOYS_PER_HIDDEN)  # the share that the scorer was fitted to
 LEAST, MOST = 0.03, 0.97  # the shares that are believed
+CAUTION = 0.1  # in log-odds: the scorer does better on the exam, which it was fitted to
 
 
 def leanings(
@@ -20,10 +21,9 @@ def leanings(
     # A small graph inside a large one overlaps fully, however many the large one leaves over.
     overlap = max(side.overlap() for side in sides)
     # Each side carries about half of the shift in the odds, m / (1 - m).
+    common = 0.5 * math.log(overlap / IN_EXAM) - CAUTION
     left, right = (
-        0.5 * math.log(overlap / IN_EXAM)
-        + 0.55 * np.log((1 - IN_EXAM) / (1 - side.share_by_degree()))
-        for side in sides
+        common + 0.55 * np.log((1 - IN_EXAM) / (1 - side.share_by_degree())) for side in sides
     )
     return left, right
 

@@ -46,8 +46,14 @@ def test_named_graphs_are_read_as_one(file):
     assert kgweld.read(file("g.nq", quads)).edges.height == 2
 
 
-def test_imperfect_iris_are_kept(file):
-    graph = kgweld.read(file("g.nt", f'<{E}"Weird Al"> <{E}p> <{E}b> .\n'))
+def test_relative_iris_stay_relative(file):
+    graph = kgweld.read(file("g.ttl", "@prefix : <#> . :a :p <b>, <> ."))
+    assert graph.edges.rows() == [("#a", "#p", "b"), ("#a", "#p", ".")]
+
+
+@pytest.mark.parametrize("name", ["g.nt", "g.ttl"])
+def test_imperfect_iris_are_kept(file, name):
+    graph = kgweld.read(file(name, f'<{E}"Weird Al"> <{E}p> <{E}b> .\n'))
     assert graph.edges["head"].to_list() == [f'{E}"Weird Al"']
 
 

@@ -17,6 +17,8 @@ IMPLIED_DATATYPES = [
     "http://www.w3.org/2001/XMLSchema#string",
     "http://www.w3.org/1999/02/22-rdf-syntax-ns#langString",
 ]
+# Relative IRIs need a base to be parsed. It is no part of the user's ids, and is cut off again.
+BASE = "kgweld-base:/"
 SYNTAXES = {
     "nt": RdfFormat.N_TRIPLES,
     "nq": RdfFormat.N_QUADS,
@@ -39,6 +41,8 @@ def read_rdf(file: File, scope: str = "") -> Facts:
             file.path,
             error.lineno,
         ) from error
+    # The document itself, `<>`, would be left with an empty id.
+    statements = statements.select(pl.all().replace(BASE, ".").str.strip_prefix(BASE))
     datatype = pl.col("datatype")
     is_edge = datatype.is_null() & (pl.col("property") != RDF_TYPE)
     edges = statements.filter(is_edge).select(head="entity", relation="property", tail="value")
@@ -66,7 +70,7 @@ def _statements(file: File, scope: str) -> Iterator[Statement]:
         return f"_:{scope}{label}"
 
     # Lenient, since real dumps hold IRIs with spaces and quotes.
-    for quad in parse(text, SYNTAXES[file.format], lenient=True):
+    for quad in parse(text, SYNTAXES[file.format], base_iri=BASE, lenient=True):
         subject, target = quad.subject, quad.object
         head = subject.value if type(subject) is NamedNode else other_id(subject)
         if type(target) is NamedNode:

@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from kgweld.errors import InputError
+from kgweld.settings import Ipea
 
 if TYPE_CHECKING:
     from kgweld.alignment import Alignment, align
@@ -11,7 +12,7 @@ if TYPE_CHECKING:
     from kgweld.graph import Graph
     from kgweld.readers.graphs import read
 
-__all__ = ["Alignment", "Graph", "InputError", "Score", "align", "evaluate", "read"]
+__all__ = ["Alignment", "Graph", "InputError", "Ipea", "Score", "align", "evaluate", "read"]
 
 # Imported on first use, so that `kgweld --help` does not wait for Numba and polars.
 _HOMES = {

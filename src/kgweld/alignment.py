@@ -10,13 +10,15 @@ from typing import Any
 import polars as pl
 
 from kgweld.graph import Graph
-from kgweld.matching.fast import Matching, match
 from kgweld.matching.numbering import Numbered
 from kgweld.matching.problem import Problem
+from kgweld.matching.result import Matching
+from kgweld.methods import matcher
+from kgweld.model import Model
 from kgweld.readers.graphs import read
-from kgweld.results import links_table, relations_table, unmatched_table
+from kgweld.results import links_table, named_model, relations_table, unmatched_table
 from kgweld.seeds import Known, gather_known
-from kgweld.settings import Settings, available_cores
+from kgweld.settings import Ipea, Settings
 from kgweld.stages import Progress, Stages
 from kgweld.writers.run_folder import write_run
 
@@ -31,6 +33,7 @@ class Alignment:
     unmatched: pl.DataFrame
     relations: pl.DataFrame
     run: dict[str, Any]
+    model: Model | None = None  # what the method ipea has learnt
 
     def write(self, folder: str | PathLike[str]) -> None:
         """Write a run folder, replacing any earlier run in it."""
@@ -54,6 +57,8 @@ def align(
     seeds: Any = None,
     reject: Any = None,
     threshold: float = Settings.threshold,
+    method: str | Ipea = "fast",
+    device: str = "cpu",
     same_ids: bool = Settings.same_ids,
     threads: int | None = None,
     left_options: Mapping[str, Any] | None = None,
@@ -67,16 +72,18 @@ def align(
         seeds: Known links: a file, a frame, a mapping or a sequence of (left, right) ids.
         reject: Pairs that must not be linked, in the same forms.
         threshold: The least confidence of a link.
+        method: `fast`, or the paper's `ipea`, whose settings an `Ipea` can change.
+        device: `cpu` or, for `ipea`, `cuda`.
         same_ids: Whether equal absolute IRIs and equal UUIDs name the same entity.
-        threads: All cores by default. The links do not depend on it.
+        threads: All cores by default. The default method's links do not depend on it.
         left_options, right_options: Keyword arguments for `kgweld.read`.
         progress: Called with the stage's name, its steps done and its steps in all.
 
     Raises:
         InputError: For a problem with the inputs, naming its place and the remedy.
     """
-    settings = Settings(threshold, same_ids, available_cores() if threads is None else threads)
-    stages = Stages(progress)
+    settings = Settings.of(method, device, threshold=threshold, same_ids=same_ids, threads=threads)
+    match, stages = matcher(settings), Stages(progress)
     with stages.stage("reading", 3) as advance:
         left = read(left, **(left_options or {}))
         advance(1)
@@ -90,7 +97,7 @@ def align(
     with stages.stage("listing"):
         links = links_table(matching, known.seeds, *sides)
         unmatched = unmatched_table(matching, links, *sides)
-        relations = relations_table(matching.roles, *sides)
+        relations = relations_table(problem, matching, *sides)
     sources = {"left": left.sources, "right": right.sources}
     sources |= {role: (source,) for role, source in known.sources.items()}
     run = {
@@ -113,10 +120,11 @@ def align(
             *left.notes,
             *right.notes,
             *known.notes,
-            *_why_nothing(left, right, known, matching),
+            *(matching.notes or _why_nothing(left, right, known, matching)),
         ],
     }
-    return Alignment(left, right, links, unmatched, relations, run)
+    model = named_model(matching.learnt, *sides) if matching.learnt else None
+    return Alignment(left, right, links, unmatched, relations, run, model)
 
 
 def _why_nothing(left: Graph, right: Graph, known: Known, matching: Matching) -> list[str]:

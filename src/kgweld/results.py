@@ -1,12 +1,16 @@
 """A matching as tables in the user's ids."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import polars as pl
 
 from kgweld.candidates import Candidates
-from kgweld.evidence.relations import RoleAgreement
-from kgweld.matching.fast import Matching
+from kgweld.evidence.relations import agree_roles
 from kgweld.matching.numbering import Numbered
+from kgweld.matching.problem import Problem
+from kgweld.matching.result import Matching
+from kgweld.model import Learnt, Model
 
 DIGITS = 4
 LEAST_SUPPORT, LEAST_SHARE = 3, 0.2  # for a pair of relations to be listed
@@ -77,7 +81,22 @@ def unmatched_table(
     return pl.concat(tables)
 
 
-def relations_table(roles: RoleAgreement, left: Numbered, right: Numbered) -> pl.DataFrame:
+def named_model(learnt: Learnt, left: Numbered, right: Numbered) -> Model:
+    return Model(
+        **vars(learnt),
+        left_ids=left.entities["id"].to_list(),
+        right_ids=right.entities["id"].to_list(),
+        left_relations=left.relations.to_list(),
+        right_relations=right.relations.to_list(),
+    )
+
+
+def relations_table(
+    problem: Problem, matching: Matching, left: Numbered, right: Numbered
+) -> pl.DataFrame:
+    certain = Candidates.union(matching.links, problem.seeds)
+    with ThreadPoolExecutor(1) as worker:
+        roles = agree_roles(*problem.graphs, certain.scored(np.ones(len(certain))).rows(), worker)
     left_role, right_role = roles.support.row_of_entries(), roles.support.columns
     support = roles.support.values.astype(np.float64)
     table = pl.DataFrame(

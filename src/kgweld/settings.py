@@ -3,8 +3,11 @@
 import os
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import Any, TypeVar
 
 from kgweld.errors import InputError
+
+Member = TypeVar("Member", bound=StrEnum)
 
 
 def available_cores() -> int:
@@ -13,11 +16,93 @@ def available_cores() -> int:
     return os.cpu_count() or 1
 
 
+class Method(StrEnum):
+    FAST = "fast"
+    IPEA = "ipea"
+
+
+class Device(StrEnum):
+    CPU = "cpu"
+    CUDA = "cuda"
+
+
+class Fusion(StrEnum):
+    CO_ATTENTION = "co-attention"
+    SUM = "sum"
+
+
+class Choice(StrEnum):
+    PROGRAMME = "programme"
+    DEFERRED_ACCEPTANCE = "deferred-acceptance"
+    INDEPENDENT = "independent"
+
+
+@dataclass(frozen=True)
+class Ipea:
+    """The settings of the paper's method. Pass one as `method`."""
+
+    relations: bool = True  # without them, the encoder is a plain GAT
+    width: int = 192  # of each layer
+    steps: int = 20  # of training, in each iteration
+    dropout: float = 0.2
+    l1: float = 0.0
+    l2: float = 0.0
+    fusion: Fusion = Fusion.CO_ATTENTION
+    choice: Choice = Choice.PROGRAMME
+    k: int = 20  # the candidates of each entity that take part in the choice
+    iterations: int = 3
+
+    def __post_init__(self) -> None:
+        _check_member("fusion", self.fusion, Fusion)
+        _check_member("choice", self.choice, Choice)
+        for name, (least, most) in _IPEA_RANGES.items():
+            value, kind = getattr(self, name), type(least)
+            if not (isinstance(value, kind | int) and least <= value <= most):
+                number = "a whole number" if kind is int else "a number"
+                raise InputError(
+                    f"{name} cannot be {value!r}", f"Give {number} from {least} to {most}."
+                )
+
+    @classmethod
+    def dat_style(cls) -> "Ipea":
+        return cls(choice=Choice.INDEPENDENT)
+
+    @classmethod
+    def cea_style(cls) -> "Ipea":
+        return cls(fusion=Fusion.SUM, choice=Choice.DEFERRED_ACCEPTANCE)
+
+
+_IPEA_RANGES: dict[str, tuple[float, float]] = {
+    "width": (1, 2048),
+    "steps": (0, 10_000),
+    "dropout": (0.0, 0.9),
+    "l1": (0.0, 100.0),
+    "l2": (0.0, 100.0),
+    "k": (1, 1000),
+    "iterations": (1, 100),
+}
+
+
 @dataclass(frozen=True)
 class Settings:
     threshold: float = 0.5
     same_ids: bool = True
     threads: int = field(default_factory=available_cores)
+    method: Method = Method.FAST
+    device: Device = Device.CPU
+    ipea: Ipea | None = None
+
+    @classmethod
+    def of(cls, method: str | Ipea, device: str, **others: Any) -> "Settings":
+        """From arguments as users give them. None stands for the default."""
+        ipea = method if isinstance(method, Ipea) else None
+        chosen = Method.IPEA if ipea else _check_member("method", method, Method)
+        return cls(
+            method=chosen,
+            device=_check_member("device", device, Device),
+            ipea=ipea or (Ipea() if chosen == Method.IPEA else None),
+            **{name: value for name, value in others.items() if value is not None},
+        )
 
     def __post_init__(self) -> None:
         if not 0 <= self.threshold <= 1:
@@ -26,6 +111,16 @@ class Settings:
             )
         if self.threads < 1:
             raise InputError(f"There cannot be {self.threads} threads", "Give 1 or more.")
+        if self.method == Method.FAST and self.device != Device.CPU:
+            raise InputError(
+                "The default method runs on the CPU", "Add --method ipea, or leave out --device."
+            )
+
+
+def _check_member(name: str, value: Any, kind: type[Member]) -> Member:
+    if value not in list(kind):
+        raise InputError(f"There is no {name} {value!r}", f"Give one of: {', '.join(kind)}.")
+    return kind(value)
 
 
 class Setting(StrEnum):

@@ -64,6 +64,11 @@ class Rows(NamedTuple):
     def with_values(self, values: Floats) -> "Rows":
         return self._replace(values=values.astype(np.float32, copy=False))
 
+    def unit(self) -> "Rows":
+        """Each row scaled to length 1."""
+        lengths = np.sqrt(self.with_values(self.values**2).totals())
+        return self.with_values(self.values / np.repeat(lengths, self.lengths()))
+
     def take(self, rows: Ints) -> "Rows":
         lengths = self.starts[rows + 1] - self.starts[rows]
         starts = np.zeros(len(rows) + 1, np.int32)

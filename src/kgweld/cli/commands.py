@@ -10,17 +10,21 @@ import kgweld
 from kgweld.cli import printing
 from kgweld.cli.options import (
     AsJson,
+    Devices,
     Edges,
     Encodings,
     Formats,
     Headers,
     Ids,
+    IpeaSettings,
     Labels,
+    Methods,
     Output,
+    chosen_method,
     read_options,
     single,
 )
-from kgweld.settings import Evidence, Setting, Settings
+from kgweld.settings import Device, Evidence, Method, Setting, Settings
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 
@@ -68,6 +72,9 @@ def align(
     threshold: Annotated[
         float, typer.Option(metavar="P", min=0, max=1, help="The least confidence of a link.")
     ] = Settings.threshold,
+    method: Methods = Method.FAST,
+    device: Devices = Device.CPU,
+    ipea: IpeaSettings = None,
     same_ids: Annotated[
         bool, typer.Option(help="Link equal absolute IRIs and UUIDs.")
     ] = Settings.same_ids,
@@ -95,6 +102,8 @@ def align(
             seeds=single(seeds, "--seeds"),
             reject=single(reject, "--reject"),
             threshold=threshold,
+            method=chosen_method(method, ipea),
+            device=device,
             same_ids=same_ids,
             threads=threads,
             left_options=options[0],
@@ -158,6 +167,9 @@ def benchmark(
     splits: Annotated[
         int, typer.Option(metavar="N", min=1, help="How many splits to average.")
     ] = 1,
+    method: Methods = Method.FAST,
+    device: Devices = Device.CPU,
+    ipea: IpeaSettings = None,
     as_json: AsJson = False,
 ) -> None:
     """Split a benchmark's gold links into seeds and tests, align, and score."""
@@ -171,9 +183,11 @@ def benchmark(
             evidence=evidence,
             seed_share=seed_share,
             splits=splits,
+            method=chosen_method(method, ipea),
+            device=device,
             progress=progress,
         )
-    title = f"{folder.resolve().name}: {setting} setting, evidence: {evidence}"
+    title = f"{folder.resolve().name}: {setting} setting, evidence: {evidence}, method: {method}"
     rows = {str(split): row for split, row in enumerate(trials["splits"], 1)} | {
         "mean": trials["mean"]
     }

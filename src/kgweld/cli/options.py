@@ -1,9 +1,12 @@
 """Options that several commands share."""
 
+from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+
+from kgweld.settings import Device, Ipea, Method
 
 PANEL = "Reading (once for every graph, or once for each; auto finds it out)"
 
@@ -34,6 +37,37 @@ Labels = Annotated[
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 Output = Annotated[Path, typer.Option("-o", "--output", metavar="DIR", help="The folder to write.")]
+Methods = Annotated[Method, typer.Option(help="fast, or the paper's model, which needs PyTorch.")]
+Devices = Annotated[Device, typer.Option(help="Where --method ipea runs.")]
+IpeaSettings = Annotated[
+    list[str] | None,
+    typer.Option("--ipea", metavar="NAME=VALUE", help=f"Set one of: {', '.join(asdict(Ipea()))}."),
+]
+
+
+def chosen_method(method: Method, assignments: list[str] | None) -> Method | Ipea:
+    if not assignments:
+        return method
+    if method != Method.IPEA:
+        raise typer.BadParameter("it needs --method ipea", param_hint="--ipea")
+    settings = asdict(Ipea())
+    for assignment in assignments:
+        name, _, value = assignment.partition("=")
+        try:
+            kind = type(settings[name])
+            settings[name] = _yes(value, "--ipea") if kind is bool else _converted(kind, value)
+        except KeyError:
+            message = f"give NAME=VALUE, with one of: {', '.join(settings)}"
+            raise typer.BadParameter(message, param_hint="--ipea") from None
+    return Ipea(**settings)
+
+
+def _converted(kind: type, value: str) -> Any:
+    """Text that does not convert is passed on, so that `Ipea` says what it takes."""
+    try:
+        return kind(value)
+    except ValueError:
+        return value
 
 
 def single(files: list[Path] | None, option: str) -> Path | None:
@@ -58,8 +92,10 @@ def read_options(graphs: int, **given: list[str] | None) -> list[dict[str, Any]]
 def _parsed(name: str, value: str) -> str | bool | list[str]:
     if name == "edges":
         return [column.strip() for column in value.split(",")]
-    if name != "header":
-        return value
+    return _yes(value, "--header") if name == "header" else value
+
+
+def _yes(value: str, option: str) -> bool:
     if value not in ("yes", "no"):
-        raise typer.BadParameter("give yes, no or auto", param_hint="--header")
+        raise typer.BadParameter("give yes or no", param_hint=option)
     return value == "yes"

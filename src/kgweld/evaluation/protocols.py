@@ -8,17 +8,18 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from kgweld.alignment import align
+from kgweld.candidates import Candidates
 from kgweld.errors import InputError
 from kgweld.evaluation.metrics import Ranking, Score, evaluate, rank
 from kgweld.graph import Graph
-from kgweld.matching.fast import match
 from kgweld.matching.numbering import Numbered
 from kgweld.matching.problem import Problem
+from kgweld.matching.result import Matching
+from kgweld.methods import matcher
 from kgweld.readers.benchmarks import Benchmark, read_benchmark
 from kgweld.results import named_pairs
 from kgweld.seeds import PAIR
-from kgweld.settings import Evidence, Setting, Settings
+from kgweld.settings import Evidence, Ipea, Setting, Settings
 from kgweld.stages import Progress, Stages
 
 USUAL_SEED_SHARE = 0.3
@@ -31,32 +32,36 @@ def benchmark(
     evidence: Evidence = Evidence.STRUCTURE,
     seed_share: float | None = None,
     splits: int = 1,
+    method: str | Ipea = "fast",
+    device: str = "cpu",
     progress: Progress | None = None,
 ) -> dict[str, Any]:
     """Split the gold into seeds and test links `splits` times, and score each run.
 
     Without `seed_share` it uses the folder's own folds, or else a random 30%.
     """
-    data = read_benchmark(folder, translated=evidence == Evidence.TRANSLATED)
-    left, right = data.left, data.right
-    if evidence == Evidence.STRUCTURE:
-        left, right = _nameless(left), _nameless(right)
+    settings = Settings.of(method, device)
+    match = matcher(settings)
+    data = load(folder, evidence)
     rows = []
-    for seeds in _seed_sets(data, seed_share, splits):
+    for seeds in seed_sets(data, seed_share, splits):
         test = data.gold.join(seeds, on=PAIR, how="anti")
-        score: Score | Ranking
-        if setting == Setting.CLOSED:
-            score = rank(_closed_answers(left, right, seeds, test, progress), test)
-        else:
-            # In these data sets, equal IRIs would give the answers away.
-            found = align(left, right, seeds=seeds, same_ids=False, progress=progress)
-            score = evaluate(found, test)
-        rows.append({"seeds": seeds.height, **asdict(score)})
+        sides = Numbered.pair(data.left, data.right)
+        matching = match(pose(sides, seeds, test, setting), settings, Stages(progress))
+        rows.append({"seeds": seeds.height, **asdict(judge(matching, sides, test, setting))})
     means = {name: mean(row[name] for row in rows) for name in rows[0]}
-    return {"setting": setting, "evidence": evidence, "splits": rows, "mean": means}
+    labels = {"setting": setting, "evidence": evidence, "method": settings.method}
+    return labels | {"splits": rows, "mean": means}
 
 
-def _seed_sets(data: Benchmark, share: float | None, splits: int) -> list[pl.DataFrame]:
+def load(folder: Path, evidence: Evidence) -> Benchmark:
+    data = read_benchmark(folder, translated=evidence == Evidence.TRANSLATED)
+    if evidence == Evidence.STRUCTURE:
+        return replace(data, left=_nameless(data.left), right=_nameless(data.right))
+    return data
+
+
+def seed_sets(data: Benchmark, share: float | None, splits: int) -> list[pl.DataFrame]:
     if share is None and data.folds:
         if splits > len(data.folds):
             raise InputError(
@@ -77,16 +82,30 @@ def _seed_sets(data: Benchmark, share: float | None, splits: int) -> list[pl.Dat
     ]
 
 
+def pose(
+    sides: tuple[Numbered, Numbered], seeds: pl.DataFrame, test: pl.DataFrame, setting: Setting
+) -> Problem:
+    """In the closed setting the method learns who is tested, but not who goes with whom."""
+    problem = Problem.of(*sides, seeds, seeds.clear())
+    if setting == Setting.OPEN:
+        return problem
+    return replace(problem, closed_to=(sides[0].mask(test["left"]), sides[1].mask(test["right"])))
+
+
+def judge(
+    matching: Matching, sides: tuple[Numbered, Numbered], test: pl.DataFrame, setting: Setting
+) -> Score | Ranking:
+    def ranked(pairs: Candidates) -> Ranking:
+        return rank(named_pairs(pairs, *sides)[np.argsort(-pairs.score, kind="stable")], test)
+
+    if setting == Setting.OPEN:
+        return evaluate(named_pairs(matching.links, *sides), test)
+    if (learnt := matching.learnt) is None:
+        return ranked(matching.beliefs)
+    # As in the paper: Hits@1 comes from the assignment, and the rest from the similarities.
+    similarities = matching.beliefs.scored(learnt.similarities)
+    return replace(ranked(similarities), hits_at_1=ranked(similarities[learnt.chosen]).hits_at_1)
+
+
 def _nameless(graph: Graph) -> Graph:
     return replace(graph, entities=graph.entities.with_columns(label=pl.lit(None, pl.String)))
-
-
-def _closed_answers(
-    left: Graph, right: Graph, seeds: pl.DataFrame, test: pl.DataFrame, progress: Progress | None
-) -> pl.DataFrame:
-    """Candidates, best first. The method learns who is tested, but not who goes with whom."""
-    sides = Numbered.pair(left, right)
-    tested = sides[0].mask(test["left"]), sides[1].mask(test["right"])
-    problem = replace(Problem.of(*sides, seeds, seeds.clear()), closed_to=tested)
-    beliefs = match(problem, Settings(), Stages(progress)).beliefs
-    return named_pairs(beliefs, *sides)[np.argsort(-beliefs.score, kind="stable")]

@@ -74,6 +74,4 @@ def tf_idf(parts: list[Tokens], texts: int) -> Rows:
     columns = (hashes >> (32 - bits)).astype(np.int32)
     vectors = Rows.summing(rows, columns, np.ones(len(rows), np.float32), (texts, 1 << bits))
     holders = np.bincount(vectors.columns).astype(np.float32)[vectors.columns]
-    weights = np.log(np.float32(texts + 1) / holders)
-    lengths = np.sqrt(vectors.with_values(weights**2).totals())
-    return vectors.with_values(weights / np.repeat(lengths, vectors.lengths()))
+    return vectors.with_values(np.log(np.float32(texts + 1) / holders)).unit()

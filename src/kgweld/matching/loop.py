@@ -12,7 +12,7 @@ from kgweld.evidence.names import NameEvidence
 from kgweld.evidence.neighbours import NeighbourEvidence
 from kgweld.evidence.profiles import ProfileEvidence
 from kgweld.evidence.vicinity import vicinity_source
-from kgweld.kernels import Floats, Mask, map_blocks
+from kgweld.kernels import Floats, map_blocks
 from kgweld.matching import overlap
 from kgweld.matching.competition import Outcome, compete
 from kgweld.matching.exam import Exam
@@ -49,7 +49,7 @@ class Loop:
             ]
         if all(names.count() for names in problem.names):
             self._sources.append(
-                NameEvidence(*problem.names, self._unclaimed(self._exam.shown), workers)
+                NameEvidence(*problem.names, problem.unclaimed(self._exam.shown), workers)
             )
 
     def start(self) -> State:
@@ -60,7 +60,7 @@ class Loop:
     def step(self, state: State) -> State:
         examined = state.round < EXAM_ROUNDS and len(self._exam.hidden) > 0
         known = self._exam.shown if examined else self._problem.seeds
-        held = state.beliefs[state.beliefs.score >= FAINT].within(self._unclaimed(known))
+        held = state.beliefs[state.beliefs.score >= FAINT].within(self._problem.unclaimed(known))
         # The last round reopens every entity, so that each link has met its rivals.
         settled = held[(held.score > SETTLED) & (state.round < ROUNDS - 1)]
         evidence, pairs = self._gather(known, held, settled)
@@ -89,7 +89,7 @@ class Loop:
     ) -> tuple[list[Evidence], Candidates]:
         """This round's evidence, and the pairs to weigh."""
         problem, workers = self._problem, self._workers
-        searching = self._unclaimed(Candidates.union(known, settled))
+        searching = problem.unclaimed(Candidates.union(known, settled))
         context = Context.of(problem.graphs, Candidates.union(known, held), searching, workers)
         evidence = list(workers.map(lambda source: source(context), self._sources))
         proposed = [part.within(searching) for kind in evidence for part in kind.propose(workers)]
@@ -104,14 +104,6 @@ class Loop:
     ) -> Outcome:
         log_odds = np.concatenate(list(self._workers.map(scorer.log_odds, measured)))
         return compete(pairs.scored(log_odds + leanings[0][pairs.left] + leanings[1][pairs.right]))
-
-    def _unclaimed(self, known: Candidates) -> tuple[Mask, Mask]:
-        """The entities that may be linked, given the pairs that are taken as known."""
-        left, right = known.ends()
-        if (closed_to := self._problem.closed_to) is None:
-            return ~left, ~right
-        seeded = self._problem.seeds.ends()
-        return ~left & (closed_to[0] | seeded[0]), ~right & (closed_to[1] | seeded[1])
 
 
 def _measure(evidence: list[Evidence], pairs: Candidates, start: int, stop: int) -> Floats:

@@ -62,6 +62,12 @@ class Numbered:
         named = self.entities.join(names, on="id", how="left", maintain_order="left")
         return named["name"].fill_null(named["label"])
 
+    def values(self) -> pl.DataFrame:
+        """The attributes that are no names, by entity number, in an order of their own."""
+        rows = self.graph.attributes.filter(~pl.col("property").is_in(self.graph.label_properties))
+        rows = rows.with_columns(entity=self.numbers(rows["entity"])).drop("language")
+        return rows.sort(pl.all())
+
 
 def numbered_pairs(pairs: pl.DataFrame, left: Numbered, right: Numbered) -> Candidates:
     ends = left.numbers(pairs["left"]), right.numbers(pairs["right"])

@@ -16,6 +16,7 @@ class Problem:
 
     graphs: tuple[Topology, Topology]
     names: tuple[pl.Series, pl.Series]
+    values: tuple[pl.DataFrame, pl.DataFrame]  # entity, property, value, datatype; no names
     seeds: Candidates
     rejected: Candidates
     # Only for the papers' closed setting: the candidates, all known to have a counterpart.
@@ -28,6 +29,15 @@ class Problem:
         return cls(
             (left.topology(), right.topology()),
             (left.names(right.graph), right.names(left.graph)),
+            (left.values(), right.values()),
             numbered_pairs(seeds, left, right),
             numbered_pairs(rejected, left, right),
         )
+
+    def unclaimed(self, known: Candidates) -> tuple[Mask, Mask]:
+        """The entities that may be linked, given the pairs that are taken as known."""
+        left, right = known.ends()
+        if self.closed_to is None:
+            return ~left, ~right
+        seeded = self.seeds.ends()
+        return ~left & (self.closed_to[0] | seeded[0]), ~right & (self.closed_to[1] | seeded[1])

@@ -1,0 +1,90 @@
+"""The paper's method, from a problem to links."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import numpy as np
+import torch
+from threadpoolctl import threadpool_limits
+
+from kgweld.candidates import Candidates
+from kgweld.errors import InputError
+from kgweld.ipea.loop import Decision, Loop
+from kgweld.matching.assignment import assign
+from kgweld.matching.problem import Problem
+from kgweld.matching.result import Matching
+from kgweld.model import Learnt
+from kgweld.settings import Device, Ipea, Settings
+from kgweld.stages import Stages
+
+NO_START = (
+    "The method ipea has nothing to learn from: it needs two seeds, or two pairs whose names or "
+    "attributes are clearly alike. Give some with --seeds, or try the default method."
+)
+
+
+def check_device(device: Device) -> None:
+    if device == Device.CUDA and not torch.cuda.is_available():
+        raise InputError(
+            "PyTorch finds no CUDA device", "Use --device cpu, or install a CUDA build of PyTorch."
+        )
+
+
+def match(problem: Problem, settings: Settings, stages: Stages) -> Matching:
+    options, nothing = settings.ipea or Ipea(), Candidates.none(problem.seeds.shape)
+    with using_threads(settings.threads):
+        with stages.stage("preparing"):
+            loop = Loop(problem, options, torch.device(settings.device))
+        if len(loop.exam.shown) < 2:
+            return Matching(nothing, nothing, notes=(NO_START,))
+        with stages.stage("matching", options.iterations) as advance:
+            decision = loop.step(nothing)
+            for done in range(1, options.iterations):
+                advance(done)
+                decision = loop.step(decision.confident)
+    return conclude(loop, decision, settings.threshold)
+
+
+def conclude(loop: Loop, decision: Decision, threshold: float) -> Matching:
+    beliefs = decision.beliefs
+    chosen = beliefs.among(decision.chosen)
+    # Independent choice may give an entity twice, which links never do.
+    links = assign(beliefs[chosen & (beliefs.score >= threshold)])
+    comparison = decision.comparison
+    networks = {"layers": loop.kgat.layers, "fusion": decision.fusion}
+    embeddings = (
+        *comparison.views[0].vectors.split(list(beliefs.shape)),
+        *loop.kgat.relations_by_side(),
+    )
+    left, right, left_relations, right_relations = (e.numpy(force=True) for e in embeddings)
+    learnt = Learnt(
+        left,
+        right,
+        left_relations,
+        right_relations,
+        np.column_stack([comparison.relations.left, comparison.relations.right]),
+        np.column_stack([beliefs.left, beliefs.right]),
+        comparison.cosines,
+        decision.weights,
+        decision.similarities.score,
+        chosen,
+        {
+            name: weights.numpy(force=True)
+            for prefix, network in networks.items()
+            if network is not None
+            for name, weights in network.named_parameters(prefix)
+        },
+    )
+    return Matching(beliefs, links, learnt)
+
+
+@contextmanager
+def using_threads(count: int) -> Iterator[None]:
+    """NumPy's own threads would only fight with PyTorch's."""
+    before = torch.get_num_threads()
+    torch.set_num_threads(count)
+    try:
+        with threadpool_limits({"libscipy_openblas": 1}), torch.enable_grad():
+            yield
+    finally:
+        torch.set_num_threads(before)

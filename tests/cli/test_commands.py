@@ -92,3 +92,12 @@ def test_a_second_seeds_file_is_not_dropped(run):
     code, printed = run("align a.csv b.csv --seeds one.csv --seeds two.csv -o out")
     assert code == 2
     assert "give it once" in printed.err
+
+
+def test_ipea_settings_reach_the_run(run, file):
+    file("g.csv", "id,name\n1,Melk\n2,Ybbs\n3,Aschach\n")
+    printed = run("align g.csv g.csv -o out --json --method ipea --ipea k=3 --ipea relations=no")[1]
+    settings = json.loads(printed.out)["settings"]["ipea"]
+    assert (settings["k"], settings["relations"]) == (3, False)
+    assert "k cannot be 'x'" in run("align g.csv g.csv -o out --method ipea --ipea k=x")[0]
+    assert run("align g.csv g.csv -o out --ipea k=3")[0] == 2

@@ -1,7 +1,7 @@
 """Aligning two graphs, and the result."""
 
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass, replace
 from importlib.metadata import version
 from os import PathLike
 from pathlib import Path
@@ -9,18 +9,23 @@ from typing import Any
 
 import polars as pl
 
+from kgweld.encoders import EncoderChoice, encoder_name, load_encoder
 from kgweld.graph import Graph
 from kgweld.matching.numbering import Numbered
 from kgweld.matching.problem import Problem
 from kgweld.matching.result import Matching
 from kgweld.methods import matcher
 from kgweld.model import Model
+from kgweld.properties import ignoring, pinned
 from kgweld.readers.graphs import read
-from kgweld.results import links_table, named_model, relations_table, unmatched_table
+from kgweld.results import links_table, named_model, unmatched_table
 from kgweld.seeds import Known, gather_known
 from kgweld.settings import Ipea, Settings
 from kgweld.stages import Progress, Stages
+from kgweld.vocabularies import relations_table
 from kgweld.writers.run_folder import write_run
+
+FEW = 0.02  # of the smaller graph
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -57,6 +62,10 @@ def align(
     seeds: Any = None,
     reject: Any = None,
     threshold: float = Settings.threshold,
+    many: str | None = None,
+    pin: Mapping[str, str] | Iterable[tuple[str, str]] = (),
+    ignore: str | Iterable[str] = (),
+    encoder: EncoderChoice | None = None,
     method: str | Ipea = "fast",
     device: str = "cpu",
     same_ids: bool = Settings.same_ids,
@@ -72,6 +81,10 @@ def align(
         seeds: Known links: a file, a frame, a mapping or a sequence of (left, right) ids.
         reject: Pairs that must not be linked, in the same forms.
         threshold: The least confidence of a link.
+        many: `left` or `right`, if several entities of that side may link to the same one.
+        pin: Left properties with the right ones that they are known to correspond to.
+        ignore: Properties and relations that are no evidence.
+        encoder: Compares names by meaning: a hub name, a folder, or any object with `encode`.
         method: `fast`, or the paper's `ipea`, whose settings an `Ipea` can change.
         device: `cpu` or, for `ipea`, `cuda`.
         same_ids: Whether equal absolute IRIs and equal UUIDs name the same entity.
@@ -82,17 +95,33 @@ def align(
     Raises:
         InputError: For a problem with the inputs, naming its place and the remedy.
     """
-    settings = Settings.of(method, device, threshold=threshold, same_ids=same_ids, threads=threads)
+    settings = Settings.of(
+        method,
+        device,
+        threshold=threshold,
+        same_ids=same_ids,
+        threads=threads,
+        many=many,
+        pin=tuple(pin.items() if isinstance(pin, Mapping) else pin),
+        ignore=(ignore,) if isinstance(ignore, str) else tuple(ignore),
+        encoder=None if encoder is None else encoder_name(encoder),
+    )
     match, stages = matcher(settings), Stages(progress)
+    loaded = None if encoder is None else load_encoder(encoder)
     with stages.stage("reading", 3) as advance:
         left = read(left, **(left_options or {}))
         advance(1)
         right = read(right, **(right_options or {}))
         advance(2)
-        known = gather_known(left, right, seeds, reject, same_ids)
+        known = gather_known(left, right, seeds, reject, settings)
     with stages.stage("indexing"):
-        sides = Numbered.pair(left, right)
+        compared = ignoring(left, right, settings.ignore)
+        sides = Numbered.pair(*compared)
         problem = Problem.of(*sides, known.seeds, known.rejected)
+        problem = replace(problem, pins=pinned(*compared, settings.pin), many=settings.many)
+    if loaded is not None:
+        with stages.stage("encoding"):
+            problem = problem.encoded(loaded)
     matching = match(problem, settings, stages)
     with stages.stage("listing"):
         links = links_table(matching, known.seeds, *sides)
@@ -110,33 +139,39 @@ def align(
             "found": matching.links.left.size,
             "seeds": int((links["origin"] == "seed").sum()),
             "same_ids": int((links["origin"] == "same id").sum()),
+            "ambiguous": int(links["ambiguous"].sum()),
             "unknown_seeds": known.unknown_seeds,
             "rejected": known.rejected.height,
-            "unmatched_left": left.entities.height - links.height,
-            "unmatched_right": right.entities.height - links.height,
+            "unmatched_left": left.entities.height - links["left"].n_unique(),
+            "unmatched_right": right.entities.height - links["right"].n_unique(),
         },
         "seconds": stages.seconds,
         "notes": [
             *left.notes,
             *right.notes,
             *known.notes,
-            *(matching.notes or _why_nothing(left, right, known, matching)),
+            *(matching.notes or _why_few(*compared, known, matching)),
         ],
     }
     model = named_model(matching.learnt, *sides) if matching.learnt else None
     return Alignment(left, right, links, unmatched, relations, run, model)
 
 
-def _why_nothing(left: Graph, right: Graph, known: Known, matching: Matching) -> list[str]:
-    """If no link was found, the stage that came up empty."""
-    if len(matching.links) or known.seeds.height == min(
-        left.entities.height, right.entities.height
-    ):
+def _why_few(left: Graph, right: Graph, known: Known, matching: Matching) -> list[str]:
+    """If next to no link was found, the stage that came up empty."""
+    smaller, found = min(left.entities.height, right.entities.height), len(matching.links)
+    if found + known.seeds.height > FEW * smaller and (found or known.seeds.height >= smaller):
         return []
+    if found:
+        return [
+            f"Only {found:,} of {smaller:,} entities were linked: the graphs seem to have next to "
+            "nothing in common. These links may be look-alikes, so check them."
+        ]
     if len(matching.beliefs):
         return [
             f"No link was found: the best of {len(matching.beliefs):,} candidate pairs has "
-            f"confidence {matching.beliefs.score.max():.2f}. See unmatched.csv, or give more seeds."
+            f"confidence {matching.beliefs.score.max():.2f}, so the graphs seem to have nothing in "
+            "common. See unmatched.csv, or give more seeds."
         ]
     if not all(graph.entities["label"].count() for graph in (left, right)):
         names = "a graph has no labels (name them with --label)"
@@ -146,4 +181,5 @@ def _why_nothing(left: Graph, right: Graph, known: Known, matching: Matching) ->
         structure = "a graph has no edges"
     else:
         structure = "no seed singles out other entities (give more with --seeds)"
-    return [f"No link was found, as there were no candidates: {names}, and {structure}."]
+    values = "no values agree better than by chance, " if matching.weighing else ""
+    return [f"No link was found, as there were no candidates: {names}, {values}and {structure}."]

@@ -71,6 +71,18 @@ class Candidates:
         best = self[self.score >= self.rows().maxima()[self.left]]
         return best[np.diff(best.left, prepend=-1) > 0]
 
+    def rival_scores(self) -> Floats:
+        """Per pair, the best score of another pair that shares one of its entities, or 0."""
+        rivals = []
+        for entity, count in zip((self.left, self.right), self.shape, strict=True):
+            best, second = np.zeros((2, count), np.float32)
+            np.maximum.at(best, entity, self.score)
+            is_best = self.score == best[entity]
+            is_best &= np.bincount(entity[is_best], minlength=count)[entity] == 1
+            np.maximum.at(second, entity[~is_best], self.score[~is_best])
+            rivals.append(np.where(is_best, second[entity], best[entity]))
+        return np.maximum(*rivals)
+
     def among(self, others: "Candidates") -> Mask:
         """Which of these pairs are also in `others`."""
         keys, wanted = np.append(others._keys(), np.iinfo(np.int64).max), self._keys()

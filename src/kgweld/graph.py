@@ -8,6 +8,7 @@ import polars as pl
 EDGE_SCHEMA = dict.fromkeys(["head", "relation", "tail"], pl.String)
 ATTRIBUTE_SCHEMA = dict.fromkeys(["entity", "property", "value", "datatype", "language"], pl.String)
 
+RDF_TYPE = "http://www.w3.org/1999/02/22-rdf-syntax-ns#type"
 IRI_DATATYPE = "@id"  # marks a value that is an IRI but no entity, such as a class
 ABSOLUTE_IRI = r"^(?i:[a-z][a-z0-9+.-]*://|urn:|mailto:|tag:|doi:)."
 

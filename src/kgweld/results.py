@@ -1,19 +1,17 @@
 """A matching as tables in the user's ids."""
 
-from concurrent.futures import ThreadPoolExecutor
+import json
 
 import numpy as np
 import polars as pl
 
 from kgweld.candidates import Candidates
-from kgweld.evidence.relations import agree_roles
+from kgweld.matching.ambiguity import LIKELY
 from kgweld.matching.numbering import Numbered
-from kgweld.matching.problem import Problem
 from kgweld.matching.result import Matching
 from kgweld.model import Learnt, Model
 
 DIGITS = 4
-LEAST_SUPPORT, LEAST_SHARE = 3, 0.2  # for a pair of relations to be listed
 SIDES = ("left", "right")
 
 
@@ -40,7 +38,9 @@ def links_table(
         .join(right.entities.select(right="id", right_label="label"), on="right")
         .join(rivals, on="left", how="left")
         .select(*SIDES, "confidence", "left_label", "right_label", "origin", *rivals.columns[1:])
-        .sort("confidence", "left", descending=[True, False])
+        .join(_named_groups(matching, left, right), on=SIDES, how="left")
+        .select(pl.exclude("group", "group_confidence"), pl.col("group").is_not_null().alias("ambiguous"), "group", "group_confidence")
+        .sort("confidence", *SIDES, descending=[True, False, False])
     )
 
 
@@ -51,12 +51,14 @@ def unmatched_table(
         ("left", "right", left, right, matching.beliefs),
         ("right", "left", right, left, matching.beliefs.swapped()),
     ]
-    tables = []
+    groups, tables = _named_groups(matching, left, right), []
     for side, other_side, own, other, beliefs in views:
         best = named_pairs(beliefs.best_of_each_left(), own, other)
         reason = (
             pl.when(pl.col("right").is_null())
             .then(pl.lit("no candidate"))
+            .when(pl.col("group_confidence") >= LIKELY)
+            .then(pl.lit("ambiguous"))
             .when(pl.col("right").is_in(links[other_side].implode()))
             .then(pl.lit("candidate linked elsewhere"))
             .otherwise(pl.lit("below threshold"))
@@ -67,6 +69,7 @@ def unmatched_table(
             .join(
                 other.entities.select(right="id", candidate_label="label"), on="right", how="left"
             )
+            .join(groups, left_on=["id", "right"], right_on=[side, other_side], how="left")
             .select(
                 pl.lit(side).alias("side"),
                 "id",
@@ -75,10 +78,31 @@ def unmatched_table(
                 "candidate_label",
                 "confidence",
                 reason=reason,
+                group=pl.when(pl.col("group_confidence") >= LIKELY).then("group"),
             )
             .sort("confidence", "id", descending=[True, False], nulls_last=True)
         )
     return pl.concat(tables)
+
+
+def _named_groups(matching: Matching, left: Numbered, right: Numbered) -> pl.DataFrame:
+    """Each pair that cannot be told apart from others, with its group as a JSON list of ids."""
+    rows = []
+    if matching.groups is not None:
+        ids = {"left": left.entities["id"].to_list(), "right": right.entities["id"].to_list()}
+        rows = [
+            (
+                ids["left"][ours],
+                ids["right"][theirs],
+                json.dumps(sorted(ids[side][member] for member in group), ensure_ascii=False),
+                round(min(total, 1.0), DIGITS),
+            )
+            for ours, theirs, side, group, total in matching.groups.select(
+                *SIDES, "side", "group", "total"
+            ).iter_rows()
+        ]
+    schema = dict.fromkeys([*SIDES, "group"], pl.String) | {"group_confidence": pl.Float64}
+    return pl.DataFrame(rows, schema, orient="row")
 
 
 def named_model(learnt: Learnt, left: Numbered, right: Numbered) -> Model:
@@ -89,28 +113,3 @@ def named_model(learnt: Learnt, left: Numbered, right: Numbered) -> Model:
         left_relations=left.relations.to_list(),
         right_relations=right.relations.to_list(),
     )
-
-
-def relations_table(
-    problem: Problem, matching: Matching, left: Numbered, right: Numbered
-) -> pl.DataFrame:
-    certain = Candidates.union(matching.links, problem.seeds)
-    with ThreadPoolExecutor(1) as worker:
-        roles = agree_roles(*problem.graphs, certain.scored(np.ones(len(certain))).rows(), worker)
-    left_role, right_role = roles.support.row_of_entries(), roles.support.columns
-    support = roles.support.values.astype(np.float64)
-    table = pl.DataFrame(
-        {
-            "left": left.relations.gather(left_role // 2),
-            "right": right.relations.gather(right_role // 2),
-            "direction": pl.Series(["same", "inverse"]).gather(right_role % 2),
-            "support": support.astype(np.int64),
-            "left_share": (support / roles.left_edges[left_role]).round(DIGITS),
-            "right_share": (support / roles.right_edges[right_role]).round(DIGITS),
-        }
-    )
-    return table.filter(
-        left_role % 2 == 0,  # the inverse role would say the same again
-        pl.col("support") >= LEAST_SUPPORT,
-        pl.max_horizontal("left_share", "right_share") >= LEAST_SHARE,
-    ).sort("support", *SIDES, "direction", descending=[True, False, False, False])

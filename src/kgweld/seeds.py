@@ -8,6 +8,7 @@ import polars as pl
 from kgweld.errors import InputError, reading
 from kgweld.graph import ABSOLUTE_IRI, Graph, Source
 from kgweld.readers.links import read_links
+from kgweld.settings import Settings, Side
 
 PAIR = ["left", "right"]
 UUID = r"(?i)(?:^|[#:/])_?([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})$"
@@ -15,7 +16,7 @@ UUID = r"(?i)(?:^|[#:/])_?([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})$"
 
 @dataclass(frozen=True)
 class Known:
-    seeds: pl.DataFrame  # left, right, origin; one-to-one
+    seeds: pl.DataFrame  # left, right, origin
     rejected: pl.DataFrame  # left, right
     unknown_seeds: int  # given pairs with an id that its graph lacks
     sources: dict[str, Source]
@@ -34,12 +35,12 @@ class _Given:
         return self.source.name if self.source else None
 
 
-def gather_known(left: Graph, right: Graph, seeds: Any, reject: Any, same_ids: bool) -> Known:
+def gather_known(left: Graph, right: Graph, seeds: Any, reject: Any, settings: Settings) -> Known:
     ids = left.entities["id"], right.entities["id"]
     given, rejected = _read_given(seeds, *ids, same=True), _read_given(reject, *ids, same=False)
-    _check_seeds(given, rejected)
+    _check_seeds(given, rejected, settings.many)
     known = given.pairs.select(*PAIR, origin=pl.lit("seed"))
-    if same_ids:
+    if settings.same_ids:
         shared = _same_ids(*ids).join(rejected.pairs, on=PAIR, how="anti")
         shared = shared.join(known, on="left", how="anti").join(known, on="right", how="anti")
         known = pl.concat([known, shared.with_columns(origin=pl.lit("same id"))])
@@ -102,14 +103,14 @@ def _read_given(source: Any, left_ids: pl.Series, right_ids: pl.Series, same: bo
     return _Given(pairs.filter("known"), unknown.height, links.source, (note,))
 
 
-def _check_seeds(seeds: _Given, rejected: _Given) -> None:
-    for side, other in (PAIR, PAIR[::-1]):
+def _check_seeds(seeds: _Given, rejected: _Given, many: Side | None) -> None:
+    for side, other in (pair for pair in (PAIR, PAIR[::-1]) if pair[1] != many):
         for again in seeds.pairs.filter(~pl.col(side).is_first_distinct()).iter_rows(named=True):
             first = seeds.pairs.filter(pl.col(side) == again[side]).row(0, named=True)
             place = f" on line {first['line']}" if first["line"] else ""
             raise InputError(
                 f"{again[side]} is paired with {again[other]}, but also with {first[other]}{place}",
-                "Links are one-to-one: keep one of the two.",
+                f"Keep one of the two, or allow it with --many {other}.",
                 seeds.name,
                 again["line"],
             )

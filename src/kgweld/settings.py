@@ -26,6 +26,11 @@ class Device(StrEnum):
     CUDA = "cuda"
 
 
+class Side(StrEnum):
+    LEFT = "left"
+    RIGHT = "right"
+
+
 class Fusion(StrEnum):
     CO_ATTENTION = "co-attention"
     SUM = "sum"
@@ -91,6 +96,10 @@ class Settings:
     method: Method = Method.FAST
     device: Device = Device.CPU
     ipea: Ipea | None = None
+    many: Side | None = None  # the side of which several entities may link to the same one
+    pin: tuple[tuple[str, str], ...] = ()
+    ignore: tuple[str, ...] = ()
+    encoder: str | None = None  # its name
 
     @classmethod
     def of(cls, method: str | Ipea, device: str, **others: Any) -> "Settings":
@@ -111,6 +120,13 @@ class Settings:
             )
         if self.threads < 1:
             raise InputError(f"There cannot be {self.threads} threads", "Give 1 or more.")
+        if self.many is not None:
+            _check_member("side", self.many, Side)
+        for option in ("many", "pin", "encoder"):
+            if self.method == Method.IPEA and getattr(self, option):
+                raise InputError(
+                    f"The method ipea does not take --{option}", "Use the default method."
+                )
         if self.method == Method.FAST and self.device != Device.CPU:
             raise InputError(
                 "The default method runs on the CPU", "Add --method ipea, or leave out --device."
@@ -136,3 +152,4 @@ class Evidence(StrEnum):
     STRUCTURE = "structure"
     NAMES = "names"
     TRANSLATED = "translated"
+    ATTRIBUTES = "attributes"  # translated names, and the names of attributes

@@ -14,10 +14,12 @@ class Stages:
         self._progress = progress
 
     @contextmanager
-    def stage(self, name: str, steps: int = 1) -> Iterator[Callable[[int], None]]:
-        """Yields a function to call with the number of steps done."""
+    def stage(self, name: str, steps: int = 1) -> Iterator[Callable[..., None]]:
+        """Yields a function to call with the number of steps done, and any new total."""
 
-        def advance(done: int) -> None:
+        def advance(done: int, total: int | None = None) -> None:
+            nonlocal steps
+            steps = total or steps
             if self._progress:
                 self._progress(name, done, steps)
 

@@ -47,7 +47,7 @@ def showing_progress() -> Iterator[Progress]:
             tasks[stage] = display.add_task(stage.capitalize(), total=steps)
         if done == 0:
             display.reset(tasks[stage])
-        display.update(tasks[stage], completed=done)
+        display.update(tasks[stage], completed=done, total=steps)
 
     with display, event.install_listener("numba:compile", _CompileNotice()):
         yield show

@@ -71,10 +71,10 @@ def generate(
     counts = {kind: max(2, round(share * size * (2 - overlap))) for kind, share in KINDS.items()}
     kinds = pl.Series(list(KINDS)).gather(np.repeat(np.arange(len(KINDS)), list(counts.values())))
     edges = _edges(kinds, random)
-    places = _place_names(len(kinds), random)
+    places = place_names(len(kinds), random)
     left_names = places.str.to_titlecase() + " " + kinds
     right_names = (
-        kinds.replace_strict(ABBREVIATIONS) + " " + _misspelt(places, random).str.to_uppercase()
+        kinds.replace_strict(ABBREVIATIONS) + " " + misspelt(places, random).str.to_uppercase()
     )
 
     lot = random.random(len(kinds)) * (2 - overlap)
@@ -129,7 +129,7 @@ def _triples(edges: pl.DataFrame, side: str, ids: pl.Series) -> pl.DataFrame:
     )
 
 
-def _place_names(count: int, random: np.random.Generator) -> pl.Series:
+def place_names(count: int, random: np.random.Generator) -> pl.Series:
     syllables = pl.Series(SYLLABLES)
     first, second, third = (
         syllables.gather(random.integers(len(SYLLABLES), size=count)) for _ in range(3)
@@ -137,7 +137,7 @@ def _place_names(count: int, random: np.random.Generator) -> pl.Series:
     return first + second + third
 
 
-def _misspelt(names: pl.Series, random: np.random.Generator) -> pl.Series:
+def misspelt(names: pl.Series, random: np.random.Generator) -> pl.Series:
     """A third of the names lose a letter."""
     cuts = pl.Series(random.integers(1, 6, len(names)))
     shortened = names.str.slice(0, cuts) + names.str.slice(cuts + 1)

@@ -9,6 +9,7 @@ import numpy as np
 import polars as pl
 
 from kgweld.candidates import Candidates
+from kgweld.encoders import EncoderChoice, encoder_name, load_encoder
 from kgweld.errors import InputError
 from kgweld.evaluation.metrics import Ranking, Score, evaluate, rank
 from kgweld.graph import Graph
@@ -16,7 +17,7 @@ from kgweld.matching.numbering import Numbered
 from kgweld.matching.problem import Problem
 from kgweld.matching.result import Matching
 from kgweld.methods import matcher
-from kgweld.readers.benchmarks import Benchmark, read_benchmark
+from kgweld.readers.benchmarks import Benchmark, read_benchmark, with_attribute_names
 from kgweld.results import named_pairs
 from kgweld.seeds import PAIR
 from kgweld.settings import Evidence, Ipea, Setting, Settings
@@ -34,20 +35,27 @@ def benchmark(
     splits: int = 1,
     method: str | Ipea = "fast",
     device: str = "cpu",
+    encoder: EncoderChoice | None = None,
     progress: Progress | None = None,
 ) -> dict[str, Any]:
     """Split the gold into seeds and test links `splits` times, and score each run.
 
     Without `seed_share` it uses the folder's own folds, or else a random 30%.
     """
-    settings = Settings.of(method, device)
-    match = matcher(settings)
+    if evidence == Evidence.ATTRIBUTES and setting == Setting.OPEN:
+        raise InputError(
+            "Only linked entities have attributes in these files, which gives them away",
+            "Add --setting closed.",
+        )
+    settings = Settings.of(method, device, encoder=encoder and encoder_name(encoder))
+    match, loaded = matcher(settings), load_encoder(encoder) if encoder else None
     data = load(folder, evidence)
     rows = []
     for seeds in seed_sets(data, seed_share, splits):
         test = data.gold.join(seeds, on=PAIR, how="anti")
         sides = Numbered.pair(data.left, data.right)
-        matching = match(pose(sides, seeds, test, setting), settings, Stages(progress))
+        problem = pose(sides, seeds, test, setting).encoded(loaded)
+        matching = match(problem, settings, Stages(progress))
         rows.append({"seeds": seeds.height, **asdict(judge(matching, sides, test, setting))})
     means = {name: mean(row[name] for row in rows) for name in rows[0]}
     labels = {"setting": setting, "evidence": evidence, "method": settings.method}
@@ -55,7 +63,9 @@ def benchmark(
 
 
 def load(folder: Path, evidence: Evidence) -> Benchmark:
-    data = read_benchmark(folder, translated=evidence == Evidence.TRANSLATED)
+    data = read_benchmark(folder, translated=evidence in (Evidence.TRANSLATED, Evidence.ATTRIBUTES))
+    if evidence == Evidence.ATTRIBUTES:
+        return with_attribute_names(data, folder)
     if evidence == Evidence.STRUCTURE:
         return replace(data, left=_nameless(data.left), right=_nameless(data.right))
     return data

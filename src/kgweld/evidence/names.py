@@ -8,51 +8,66 @@ import polars as pl
 
 from kgweld.candidates import Candidates
 from kgweld.evidence.context import Context
-from kgweld.evidence.search import search
-from kgweld.evidence.text import character_grams, normalise, sounds, tf_idf, word_grams
+from kgweld.evidence.search import search_both_ways
 from kgweld.kernels import Floats, Mask
 from kgweld.sparse import Rows, paired_dots
+from kgweld.values.parsing import PLACEHOLDER
+from kgweld.values.text import character_grams, normalise, sounds, tf_idf, word_grams
 
 CANDIDATES = 6
-PLACEHOLDERS = ["n a", "na", "nan", "none", "null", "unknown", "unnamed", "tbd"]
+WEIGHTS = MappingProxyType(
+    {
+        "both named": -3.0,
+        "spelling": 8.0,
+        "sound": 2.0,
+        "a closer name exists": -2.0,
+        "same numbers": 0.0,
+        "other numbers": -2.0,
+    }
+)
+# Unlike names may be translations, so most of what they cost is given back until the scorer knows.
+FORGIVEN = 0.8
+
+
+class Names:
+    """The right entities follow the left ones."""
+
+    def __init__(self, left: pl.Series, right: pl.Series) -> None:
+        names = pl.concat([left, right]).str.replace(PLACEHOLDER, "")
+        self.is_latin = ~names.str.contains(r"[\p{L}--\p{Latin}]").fill_null(False).to_numpy()
+        self.texts = normalise(names)
+        self.skeletons, self.words = sounds(self.texts), word_grams(self.texts, 1)
+
+    def similar(self, eligible: tuple[Mask, Mask], workers: Executor) -> Candidates:
+        # Long tokens are rare, which keeps the index's lists short.
+        letters = [character_grams(texts, 4) for texts in (self.texts, self.skeletons)]
+        keys = tf_idf([*letters, self.words, word_grams(self.texts, 2)], len(self.texts))
+        return search_both_ways(keys, eligible, CANDIDATES, workers)
 
 
 class NameEvidence:
-    """Names do not depend on beliefs, so one object serves every round.
-
-    Both sides share each array of vectors: the right entities follow the left ones.
-    """
-
-    weights = MappingProxyType(
-        {
-            "both named": -3.0,
-            "spelling": 8.0,
-            "sound": 2.0,
-            "a closer name exists": -2.0,
-            "same numbers": 0.0,
-            "other numbers": -2.0,
-        }
-    )
+    """Names do not depend on beliefs, so one object serves every round."""
 
     def __init__(
-        self, left: pl.Series, right: pl.Series, eligible: tuple[Mask, Mask], workers: Executor
+        self, names: Names, similar: Candidates, workers: Executor, is_weighed: bool
     ) -> None:
-        names = normalise(pl.concat([left, right])).replace(PLACEHOLDERS, "")
-        skeletons, words, count = sounds(names), word_grams(names, 1), len(names)
-        self._first_right = np.int32(len(left))
-        self._named = (names != "").to_numpy()
-        numbers = names.str.extract_all(r"\d+").list.sort().list.join(" ")
+        """Unless it `is_weighed`, the fixed score ignores it and leaves it to the scorer."""
+        import os
+        weights = WEIGHTS | {"unlike names": 4 * float(os.environ.get("UNL",FORGIVEN))}
+        self.weights = {name: weight * is_weighed for name, weight in weights.items()}
+        texts, skeletons = names.texts, names.skeletons
+        self._first_right, self._similar = np.int32(similar.shape[0]), similar
+        self._is_latin=names.is_latin; self._same=float(os.environ.get("SAME",0))
+        self._named = (texts != "").to_numpy()
+        numbers = texts.str.extract_all(r"\d+").list.sort().list.join(" ")
         self._numbers = (numbers.hash() * (numbers != "")).to_numpy()
         tokens = [
-            [character_grams(names, 2), character_grams(names, 3), words],
+            [character_grams(texts, 2), character_grams(texts, 3), names.words],
             [character_grams(skeletons, 2), character_grams(skeletons, 3)],
-            # Longer tokens are rarer, which keeps the index's lists short.
-            [character_grams(names, 4), character_grams(skeletons, 4), words, word_grams(names, 2)],
         ]
-        self._spellings, self._sounds, keys = workers.map(tf_idf, tokens, [count] * len(tokens))
-        self._similar = _similar_names(keys, eligible, workers)
-        similar = self._similar.scored(self._cosines(self._spellings, self._similar)).rows()
-        self._closest = np.concatenate([similar.maxima(), similar.transposed().maxima()])
+        self._spellings, self._sounds = workers.map(tf_idf, tokens, [len(texts)] * len(tokens))
+        spelling = similar.scored(self._cosines(self._spellings, similar)).rows()
+        self._closest = np.concatenate([spelling.maxima(), spelling.transposed().maxima()])
 
     def __call__(self, context: Context) -> "NameEvidence":
         return self
@@ -67,7 +82,7 @@ class NameEvidence:
         shortfall = sum(np.maximum(self._closest[side] - spelling, 0) for side in (left, right))
         numbered = (self._numbers[left] != 0) & (self._numbers[right] != 0)
         same_numbers = self._numbers[left] == self._numbers[right]
-        return {
+        measured = {
             "both named": named.astype(np.float32),
             "spelling": spelling,
             "sound": self._cosines(self._sounds, pairs),
@@ -75,18 +90,8 @@ class NameEvidence:
             "same numbers": (numbered & same_numbers).astype(np.float32),
             "other numbers": (numbered & ~same_numbers).astype(np.float32),
         }
+        log_odds = sum(weight * measured[name] for name, weight in WEIGHTS.items())
+        return measured | {"unlike names": np.maximum(-log_odds, 0) / 4 * np.where(self._is_latin[left] != self._is_latin[right], 1, self._same)}
 
     def _cosines(self, vectors: Rows, pairs: Candidates) -> Floats:
         return paired_dots(vectors, vectors, pairs.left, pairs.right + self._first_right)
-
-
-def _similar_names(keys: Rows, eligible: tuple[Mask, Mask], workers: Executor) -> Candidates:
-    count = len(eligible[0])
-    left, right = keys.take(np.arange(count)), keys.take(count + np.arange(len(eligible[1])))
-    left_appeal, right_appeal = (mask.astype(np.float32) for mask in eligible)
-    return Candidates.union(
-        search(left.take, eligible[0], right.transposed(), right_appeal, CANDIDATES, workers),
-        search(
-            right.take, eligible[1], left.transposed(), left_appeal, CANDIDATES, workers
-        ).swapped(),
-    )

@@ -35,6 +35,19 @@ def search(
     return Candidates.of(asker, entity, score, (len(askers), index.width))
 
 
+def search_both_ways(
+    keys: Rows, eligible: tuple[Mask, Mask], count: int, workers: Executor
+) -> Candidates:
+    """The pairs that share most keys. In `keys`, the right entities follow the left ones."""
+    left = keys.take(np.arange(len(eligible[0])))
+    right = keys.take(len(eligible[0]) + np.arange(len(eligible[1])))
+    left_appeal, right_appeal = (mask.astype(np.float32) for mask in eligible)
+    return Candidates.union(
+        search(left.take, eligible[0], right.transposed(), right_appeal, count, workers),
+        search(right.take, eligible[1], left.transposed(), left_appeal, count, workers).swapped(),
+    )
+
+
 def _search_block(
     queries: Callable[[Ints], Rows],
     rows: Ints,

@@ -3,7 +3,6 @@
 import numpy as np
 
 from kgweld.candidates import Candidates
-from kgweld.ipea.choice import mutually_best
 from kgweld.ipea.nearest import nearest
 from kgweld.ipea.views import View
 from kgweld.matching.problem import Problem
@@ -15,7 +14,4 @@ def find_anchors(problem: Problem, attributes: View) -> Candidates:
     left, right = attributes.vectors.split(list(problem.seeds.shape))
     pairs = nearest(left, right, problem.unclaimed(problem.seeds), 5).without(problem.rejected)
     pairs = pairs.scored(attributes.cosines(pairs))
-    is_best = mutually_best(pairs)
-    best, rivals = pairs[is_best], pairs[~is_best].rows()
-    second = np.maximum(rivals.maxima()[best.left], rivals.transposed().maxima()[best.right])
-    return best[best.score >= np.maximum(second + LEAST_LEAD, LEAST_COSINE)]
+    return pairs[pairs.score >= np.maximum(pairs.rival_scores() + LEAST_LEAD, LEAST_COSINE)]

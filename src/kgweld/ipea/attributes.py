@@ -5,8 +5,8 @@ import polars as pl
 from scipy.sparse import hstack
 
 from kgweld.candidates import Candidates
-from kgweld.evidence.literals import as_number, local_name
-from kgweld.evidence.text import Tokens, character_grams, normalise, tf_idf, word_grams
+from kgweld.values.parsing import as_number, local_name
+from kgweld.values.text import Tokens, character_grams, normalise, tf_idf, word_grams
 from kgweld.graph import IRI_DATATYPE
 from kgweld.ipea.choice import defer_acceptance
 from kgweld.kernels import Floats

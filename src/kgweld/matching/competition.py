@@ -6,6 +6,7 @@ import numpy as np
 
 from kgweld.candidates import Candidates
 from kgweld.kernels import Floats, Ints, helper, kernel
+from kgweld.settings import Side
 
 PASSES = 20
 # Plain belief propagation (1.0) turns a slight lead among look-alikes into certainty.
@@ -24,6 +25,13 @@ def compete(log_odds: Candidates) -> Outcome:
     """Belief propagation over partial matchings. Scores are log-odds against "no counterpart"."""
     odds = np.exp(np.clip(log_odds.score, -30, 30)).astype(np.float64)
     return Outcome(*_propagate(log_odds.left, log_odds.right, odds, *log_odds.shape))
+
+
+def choose_freely(log_odds: Candidates, many: Side) -> Outcome:
+    """Each entity of the `many` side picks for itself, whoever else picks the same."""
+    odds = np.exp(np.clip(log_odds.score, -30, 30)).astype(np.float64)
+    entity, free = getattr(log_odds, many), np.ones(len(odds), np.float32)
+    return Outcome(odds / (1 + np.bincount(entity, odds)[entity]), free, free)
 
 
 @kernel

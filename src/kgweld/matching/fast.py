@@ -4,10 +4,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 from threadpoolctl import threadpool_limits
 
-from kgweld.matching.assignment import assign
-from kgweld.matching.loop import ROUNDS, Loop
+from kgweld.matching.ambiguity import choose_links, groups
+from kgweld.matching.loop import Loop
 from kgweld.matching.problem import Problem
 from kgweld.matching.result import Matching
+from kgweld.matching.schedule import Phase
 from kgweld.settings import Settings
 from kgweld.stages import Stages
 
@@ -17,11 +18,13 @@ def match(problem: Problem, settings: Settings, stages: Stages) -> Matching:
     with ThreadPoolExecutor(settings.threads) as workers, threadpool_limits(1, "blas"):
         with stages.stage("preparing"):
             loop = Loop(problem, workers)
-        with stages.stage("matching", ROUNDS) as advance:
-            state = loop.start()
-            while state.round < ROUNDS:
+        state = loop.start()
+        with stages.stage("matching", state.schedule.expected()) as advance:
+            while state.schedule.phase != Phase.DONE:
                 state = loop.step(state)
-                advance(state.round)
+                advance(state.schedule.done, state.schedule.expected())
     with stages.stage("assigning"):
-        links = assign(state.beliefs[state.beliefs.score >= settings.threshold])
-    return Matching(state.beliefs, links)
+        grouped = groups(state.beliefs, problem.names)
+        links = choose_links(state.beliefs, grouped, settings.threshold, problem.many)
+    weighing = state.values.weighing if state.values else None
+    return Matching(state.beliefs, links, groups=grouped, weighing=weighing)

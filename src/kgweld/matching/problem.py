@@ -1,13 +1,16 @@
 """A matching task in numbers."""
 
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 
 import polars as pl
 
 from kgweld.candidates import Candidates
+from kgweld.encoders import Encoder, encode_names
 from kgweld.evidence.topology import Topology
-from kgweld.kernels import Mask
+from kgweld.kernels import Floats, Mask
 from kgweld.matching.numbering import Numbered, numbered_pairs
+from kgweld.settings import Side
 
 
 @dataclass(frozen=True)
@@ -19,6 +22,9 @@ class Problem:
     values: tuple[pl.DataFrame, pl.DataFrame]  # entity, property, value, datatype; no names
     seeds: Candidates
     rejected: Candidates
+    pins: Collection[tuple[str, str]] = ()  # properties that are known to correspond
+    meanings: tuple[Floats, Floats] | None = None  # an encoder's vectors of the names
+    many: Side | None = None
     # Only for the papers' closed setting: the candidates, all known to have a counterpart.
     closed_to: tuple[Mask, Mask] | None = None
 
@@ -34,9 +40,22 @@ class Problem:
             numbered_pairs(rejected, left, right),
         )
 
-    def unclaimed(self, known: Candidates) -> tuple[Mask, Mask]:
-        """The entities that may be linked, given the pairs that are taken as known."""
+    def encoded(self, encoder: Encoder | None) -> "Problem":
+        if encoder is None:
+            return self
+        return replace(self, meanings=encode_names(encoder, self.names))
+
+    def has_structure(self) -> bool:
+        return all(graph.degrees().any() for graph in self.graphs)
+
+    def unclaimed(self, known: Candidates, closing: bool = False) -> tuple[Mask, Mask]:
+        """The entities that may be linked, given the pairs that are taken as known.
+
+        Links to one entity from `many` are only allowed when `closing`.
+        """
         left, right = known.ends()
+        left &= not (closing and self.many == Side.RIGHT)
+        right &= not (closing and self.many == Side.LEFT)
         if self.closed_to is None:
             return ~left, ~right
         seeded = self.seeds.ends()

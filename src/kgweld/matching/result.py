@@ -2,8 +2,11 @@
 
 from dataclasses import dataclass
 
+import polars as pl
+
 from kgweld.candidates import Candidates
 from kgweld.model import Learnt
+from kgweld.values.weighing import Weighing
 
 
 @dataclass(frozen=True)
@@ -14,3 +17,5 @@ class Matching:
     links: Candidates
     learnt: Learnt | None = None
     notes: tuple[str, ...] = ()
+    groups: pl.DataFrame | None = None  # see `ambiguity.groups`
+    weighing: Weighing | None = None  # the corresponding properties

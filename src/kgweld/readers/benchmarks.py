@@ -8,7 +8,7 @@ import polars as pl
 
 from kgweld.errors import InputError
 from kgweld.graph import EDGE_SCHEMA, Graph
-from kgweld.readers.facts import Facts, build_graph
+from kgweld.readers.facts import Facts, build_graph, plain_values
 from kgweld.readers.files import open_file
 
 PAIR = ["left", "right"]
@@ -49,6 +49,20 @@ def read_benchmark(folder: Path, translated: bool = False) -> Benchmark:
     )
     folds = [_columns(path, PAIR) for path in sorted(folder.glob("*fold/*/train_links"))]
     return Benchmark(left, right, gold, folds)
+
+
+def with_attribute_names(data: Benchmark, folder: Path) -> Benchmark:
+    """Each line of `training_attrs_*` has an IRI, and then the attributes that it has."""
+
+    def described(graph: Graph, side: int) -> Graph:
+        lines = pl.Series(open_file(folder / f"training_attrs_{side}", "tsv").text().splitlines())
+        fields = lines.str.split("\t").list
+        rows = pl.DataFrame({"entity": fields.first(), "property": fields.slice(1), "value": ""})
+        rows = rows.explode("property").drop_nulls().unique()
+        known = rows.join(graph.entities, left_on="entity", right_on="id", how="semi")
+        return replace(graph, attributes=plain_values(known))
+
+    return replace(data, left=described(data.left, 1), right=described(data.right, 2))
 
 
 def _numbered_graph(folder: Path, side: int, iris: pl.DataFrame) -> Graph:

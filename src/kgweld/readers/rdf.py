@@ -8,11 +8,11 @@ import polars as pl
 from pyoxigraph import BlankNode, Literal, NamedNode, RdfFormat, parse
 
 from kgweld.errors import InputError
-from kgweld.graph import ATTRIBUTE_SCHEMA, IRI_DATATYPE
+from kgweld.graph import ATTRIBUTE_SCHEMA, IRI_DATATYPE, RDF_TYPE
+from kgweld.readers import cim
 from kgweld.readers.facts import Facts, text_frame
 from kgweld.readers.files import File
 
-RDF_TYPE = "http://www.w3.org/1999/02/22-rdf-syntax-ns#type"
 IMPLIED_DATATYPES = [
     "http://www.w3.org/2001/XMLSchema#string",
     "http://www.w3.org/1999/02/22-rdf-syntax-ns#langString",
@@ -44,7 +44,8 @@ def read_rdf(file: File, scope: str = "") -> Facts:
     # The document itself, `<>`, would be left with an empty id.
     statements = statements.select(pl.all().replace(BASE, ".").str.strip_prefix(BASE))
     datatype = pl.col("datatype")
-    is_edge = datatype.is_null() & (pl.col("property") != RDF_TYPE)
+    is_term = (pl.col("property") == RDF_TYPE) | pl.col("value").str.contains(cim.ENUMERATION)
+    is_edge = datatype.is_null() & ~is_term
     edges = statements.filter(is_edge).select(head="entity", relation="property", tail="value")
     attributes = statements.filter(~is_edge).with_columns(
         datatype.fill_null(IRI_DATATYPE).replace(IMPLIED_DATATYPES, None)
@@ -58,6 +59,7 @@ def _statements(file: File, scope: str) -> Iterator[Statement]:
         # The RDF parser takes a truncated document for a whole one, and only reads UTF-8.
         expat.ParserCreate().Parse(text, True)
         text = re.sub(r"^<\?xml[^>]*\?>", "", text)
+        text = cim.as_rdf(text, file.path) if cim.is_cim(text) else text
     anonymous: dict[str, str] = {}
 
     def other_id(node: object) -> str:

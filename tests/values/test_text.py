@@ -1,7 +1,7 @@
 import polars as pl
 import pytest
 
-from kgweld.evidence.text import character_grams, normalise, sounds, tf_idf, word_grams
+from kgweld.values.text import character_grams, normalise, sounds, tf_idf, word_grams
 
 
 def test_normalising_drops_case_accents_punctuation_and_leading_zeros():

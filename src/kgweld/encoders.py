@@ -1,0 +1,64 @@
+"""Names as vectors, from a model that the user chooses."""
+
+from collections.abc import Callable
+from importlib.util import find_spec
+from os import PathLike, fspath
+from typing import Any, Protocol, TypeAlias
+
+import numpy as np
+import polars as pl
+
+from kgweld.errors import InputError
+from kgweld.kernels import Floats
+
+
+class Encoder(Protocol):
+    def encode(self, texts: list[str], /) -> Any:
+        """An array with one row for each text."""
+
+
+EncoderChoice: TypeAlias = str | PathLike[str] | Encoder
+
+
+def encoder_name(choice: EncoderChoice) -> str:
+    return fspath(choice) if isinstance(choice, str | PathLike) else type(choice).__name__
+
+
+def load_encoder(choice: EncoderChoice) -> Encoder:
+    """A name that is no folder is looked up on the Hugging Face hub."""
+    if not isinstance(choice, str | PathLike):
+        if not isinstance(getattr(choice, "encode", None), Callable):  # type: ignore[arg-type]
+            raise TypeError(f"An encoder needs a method encode, and {choice!r} has none")
+        return choice
+    if find_spec("sentence_transformers") is None:
+        raise InputError(
+            "An encoder needs sentence-transformers",
+            'In kgweld\'s folder, run: pip install ".[encoder]"',
+        )
+    from sentence_transformers import SentenceTransformer
+
+    try:
+        return SentenceTransformer(fspath(choice), device="cpu")
+    except (OSError, ValueError) as error:
+        raise InputError(
+            f"The encoder cannot be loaded ({str(error).splitlines()[0]})",
+            "Give the folder or the hub name of a sentence-transformers model.",
+            fspath(choice),
+        ) from error
+
+
+def encode_names(encoder: Encoder, names: tuple[pl.Series, pl.Series]) -> tuple[Floats, Floats]:
+    """A unit vector for each entity, or zeros if it has no name."""
+    both = pl.concat(names)
+    distinct = both.drop_nulls().unique().sort()
+    vectors = np.zeros((0, 1), np.float32)
+    if len(distinct):
+        vectors = np.asarray(encoder.encode(distinct.to_list()), np.float32)
+    if vectors.ndim != 2 or len(vectors) != len(distinct) or not np.isfinite(vectors).all():
+        raise InputError(
+            f"The encoder gave an array of shape {vectors.shape} for {len(distinct):,} names",
+            "Make encode return one row of finite numbers for each.",
+        )
+    vectors = vectors / (np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-12)
+    encoded = np.pad(vectors, ((1, 0), (0, 0)))[both.rank("dense").fill_null(0).to_numpy()]
+    return encoded[: len(names[0])], encoded[len(names[0]) :]

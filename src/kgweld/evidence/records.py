@@ -1,0 +1,63 @@
+"""Each entity's values as one bag of tokens, which finds look-alikes before any field is paired."""
+
+from collections import defaultdict
+from concurrent.futures import Executor
+
+import numpy as np
+
+from kgweld.candidates import Candidates
+from kgweld.evidence.search import search_both_ways
+from kgweld.kernels import Mask
+from kgweld.sparse import Rows, paired_dots
+from kgweld.values.fields import Field, Fields, Form
+from kgweld.values.text import Tokens, tf_idf, word_grams
+
+CANDIDATES = 8
+DIGITS = (2, 3, 4, 6)
+RIVAL_SHARE = 0.7  # an anchor's best rival has at most this share of its cosine
+
+
+class Records:
+    def __init__(self, fields: Fields, shape: tuple[int, int]) -> None:
+        words = word_grams(fields.texts, 1)
+        starts = np.searchsorted(words.rows, np.arange(len(fields.texts) + 1)).astype(np.int32)
+        worded = Rows(starts, words.hashes, np.ones(len(words.rows), np.float32), 0)
+        parts = defaultdict(list, word=[Tokens(words.rows[:0], words.hashes[:0])])
+        for side, first in zip(fields.sides, (0, shape[0]), strict=True):
+            for field in side:
+                for kind, tokens in _tokens(field, worded).items():
+                    parts[kind].append(Tokens(field.entities[tokens.rows] + first, tokens.hashes))
+        merged = [Tokens(*map(np.concatenate, zip(*parts[k], strict=True))) for k in sorted(parts)]
+        self._vectors, self._first_right = tf_idf(merged, sum(shape)), np.int32(shape[0])
+
+    def alike(self, eligible: tuple[Mask, Mask], workers: Executor) -> Candidates:
+        return search_both_ways(self._vectors, eligible, CANDIDATES, workers)
+
+    def anchors(self, pairs: Candidates) -> Candidates:
+        """Pairs to learn from at first. They are not taken as links."""
+        vectors, right = self._vectors, pairs.right + self._first_right
+        pairs = pairs.scored(paired_dots(vectors, vectors, pairs.left, right))
+        clear = pairs[pairs.rival_scores() < RIVAL_SHARE * pairs.score]
+        return clear.scored(np.ones(len(clear)))
+
+
+def _tokens(field: Field, worded: Rows) -> dict[str, Tokens]:
+    rows = np.arange(len(field.entities), dtype=np.int32)
+    if field.form == Form.TEXT:
+        words = worded.take(field.values)
+        return {
+            "text": Tokens(rows, field.values.astype(np.uint32)),
+            "word": Tokens(words.row_of_entries(), words.columns),
+        }
+    if field.form == Form.VECTOR and field.values.shape[1] > 3:
+        return {}
+    size = np.abs(field.values.ravel())
+    # Leading digits survive both rounding and a change from kW to MW.
+    mantissa = size / 10 ** np.floor(np.log10(np.where(size > 1e-300, size, 1)))
+    owners, tokens, coarser = np.repeat(rows, field.values.shape[1]), {}, np.full(len(size), -1.0)
+    for digits in DIGITS:
+        rounded = (mantissa.round(digits - 1) * 1e5).round()
+        new = rounded != coarser
+        tokens[f"{digits} digits"] = Tokens(owners[new], rounded[new].astype(np.uint32))
+        coarser = rounded
+    return tokens

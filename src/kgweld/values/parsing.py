@@ -1,0 +1,57 @@
+"""What a value's text stands for. Each function takes the values of one property."""
+
+import polars as pl
+
+PLACEHOLDER = r"(?i)^\W*(?:n/?a|n\.a|nan|none|null|unknown|unnamed|tbd)?\W*$"
+QUANTITY = (
+    r"^[€$£]?\s*(?<digits>[-+−]?(?:\d{1,3}(?:[\s'’]\d{3})+|[.,]?\d)[\d.,]*(?:[eE][-+]?\d+)?)"  # noqa: RUF001
+    r"\s*(?:(?<prefix>[kMGT])?[A-Za-zµΩ°%€/²³]{1,4})?$"
+)
+PREFIXES = {"k": 1e3, "M": 1e6, "G": 1e9, "T": 1e12}
+DATE_FORMATS = ("%Y-%m-%d", "%Y/%m/%d", "%d.%m.%Y", "%d-%m-%Y", "%d %B %Y", "%B %d, %Y")
+FLOAT = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
+
+
+def local_name(name: pl.Expr) -> pl.Expr:
+    """A property or class without its namespace, case and punctuation."""
+    return without_namespace(name).str.to_lowercase().str.replace_all(r"[\W_]+", "")
+
+
+def without_namespace(name: pl.Expr) -> pl.Expr:
+    return name.str.replace(r"^(?i:[a-z][a-z0-9+.-]*://.*[/#]|urn:.*:)", "")
+
+
+def as_number(values: pl.Expr) -> pl.Expr:
+    """Numbers or null, from forms such as `1.234,5` and `1.2 GW`."""
+    parts = values.str.strip_chars().str.extract_groups(QUANTITY).struct
+    digits = parts["digits"].str.replace_all(r"[\s'’]", "").str.replace("−", "-")  # noqa: RUF001
+    decimal_commas, decimal_points = (
+        digits.str.contains(rf"{mark}(?:\d\d?|\d{{4,}})$|^-?0{mark}|{other}\d{{3}}[.,]").sum()
+        for mark, other in ((",", r"\."), (r"\.", ","))
+    )
+    plain = (
+        pl.when(decimal_commas > decimal_points)
+        .then(digits.str.replace_all(".", "", literal=True).str.replace(",", "."))
+        .otherwise(digits.str.replace_all(r",(\d{3})\b", "$1"))
+    )
+    scale = parts["prefix"].replace_strict(PREFIXES, default=1.0, return_dtype=pl.Float64)
+    number = plain.cast(pl.Float64, strict=False) * scale
+    return pl.when(number.is_finite()).then(number)
+
+
+def as_year(values: pl.Expr) -> pl.Expr:
+    """Dates as years with a fraction, so that they compare with plain years."""
+    text = values.str.strip_chars().str.replace(r"(?:[T ]\d\d?:\d\d.*|Z)$", "")
+    day_first, month_first = (text.str.to_date(f, strict=False) for f in ("%d/%m/%Y", "%m/%d/%Y"))
+    date = pl.coalesce(
+        pl.when(month_first.count() > day_first.count()).then(month_first).otherwise(day_first),
+        *(text.str.to_date(format, strict=False) for format in DATE_FORMATS),
+    )
+    return pl.when(date.dt.year() > 99).then(date.dt.year() + (date.dt.ordinal_day() - 1) / 366)
+
+
+def as_vector(values: pl.Expr) -> pl.Expr:
+    """Lists of fractions, from forms such as `[0.1, 0.2]` and `POINT (15.3 48.2)`."""
+    is_list = values.str.contains(rf"^\s*(?i:point)?[\s(\[]*{FLOAT}(?:[\s,;]+{FLOAT})+[\s)\]]*$")
+    numbers = values.str.extract_all(FLOAT).cast(pl.List(pl.Float64))
+    return pl.when(is_list & values.str.contains(".", literal=True)).then(numbers)

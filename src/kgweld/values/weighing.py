@@ -1,0 +1,89 @@
+"""What the agreement of all corresponding fields is worth together."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import expit
+
+from kgweld.candidates import Candidates
+from kgweld.kernels import Floats
+from kgweld.values.correspondence import Compared, Correspondence, random_pairs
+from kgweld.values.odds import Closeness
+import os
+E=lambda k,d: float(os.environ.get(k,d))
+
+MOST_PAIRS = 4000  # to learn from. Entities are numbered at random, so the first are a fair sample
+RELATIVE_DOUBT = 5.0
+RELATIVE_FITS = 2
+# In log-odds. EM takes imperfect counterparts for relatives too, and so counts too many.
+RELATIVE_DISCOUNT = 2.5
+
+
+class Weight(NamedTuple):
+    """Per pair, in log-odds."""
+
+    support: Floats
+    against: Floats
+    strongest: Floats
+
+
+@dataclass(frozen=True)
+class Weighing:
+    """A pair is counterparts, unrelated, or relatives such as two plants on one site.
+
+    Relatives agree in several fields at once, so adding up those fields would link them.
+    """
+
+    correspondences: list[Correspondence]
+    novelty: Floats  # per correspondence, the share of it that the others do not repeat
+    counterparts: list[Closeness]
+    relatives: list[Closeness]
+    related: float = 0.0  # the share of all pairs that are relatives
+
+    @classmethod
+    def of(cls, correspondences: list[Correspondence], links: Candidates) -> "Weighing":
+        counterparts = _closeness(correspondences, links)
+        sample = random_pairs(links.shape, MOST_PAIRS).without(links)
+        ratios = _ratios([each.compare(sample) for each in correspondences], counterparts, sample)
+        ratios -= ratios.sum(axis=1, keepdims=True) / max(len(sample), 1)
+        ratios /= np.linalg.norm(ratios, axis=1, keepdims=True) + 1e-9
+        repeats = (np.maximum(ratios @ ratios.T, 0) ** 2).sum(axis=1)
+        loose = [Closeness.loose(2 / max(links.shape))] * len(correspondences)
+        return cls(correspondences, 1 / np.maximum(repeats, 1), counterparts, loose)
+
+    def learnt(self, links: Candidates, alike: Candidates) -> "Weighing":
+        """`alike` holds nearly all relatives, scored by the belief that they are counterparts."""
+        sample = alike[:: 1 + len(alike) // (2 * MOST_PAIRS)]
+        compared = [each.compare(sample) for each in self.correspondences]
+        pairs = links.shape[0] * links.shape[1] * (len(sample) + 1) / (len(alike) + 1)
+        relatives, related = self.relatives, self.related or 1 / max(links.shape)
+        for _ in range(RELATIVE_FITS if self.related else 2 * RELATIVE_FITS):
+            log_odds = self.novelty @ _ratios(compared, relatives, sample) + np.log(related)
+            members = np.maximum(1 - sample.score, 0) * expit(log_odds)
+            related = float(members.sum() + 0.01) / pairs
+            relatives = [each.closeness(members, RELATIVE_DOUBT) for each in compared]
+        counterparts = _closeness(self.correspondences, links)
+        return replace(self, counterparts=counterparts, relatives=relatives, related=related)
+
+    def weigh(self, pairs: Candidates) -> Weight:
+        compared = [each.compare(pairs) for each in self.correspondences]
+        ratios = _ratios(compared, self.counterparts, pairs)
+        strongest = ratios.max(axis=0, initial=0)
+        support = self.novelty @ np.maximum(ratios, 0)
+        if self.related:
+            log_odds = self.novelty @ _ratios(compared, self.relatives, pairs)
+            support -= np.logaddexp(0, log_odds + np.log(self.related) - E("RC",RELATIVE_DISCOUNT))
+        # Dependence between fields takes nothing from what one field says alone.
+        return Weight(np.maximum(support, strongest), self.novelty @ np.maximum(-ratios, 0), strongest)
+
+
+def _closeness(correspondences: list[Correspondence], links: Candidates) -> list[Closeness]:
+    sample = links[:MOST_PAIRS]
+    return [each.compare(sample).closeness(sample.score) for each in correspondences]
+
+
+def _ratios(compared: list[Compared], classes: list[Closeness], pairs: Candidates) -> Floats:
+    """Shaped (correspondences, pairs)."""
+    rows = [each.log_ratio(closeness) for each, closeness in zip(compared, classes, strict=True)]
+    return np.array(rows, np.float32).reshape(len(rows), len(pairs))

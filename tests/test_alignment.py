@@ -146,7 +146,7 @@ def test_any_tiny_graphs_give_a_valid_result(left, right, seeded):
     links = kgweld.align(left, right, seeds=seeds, threshold=0.1).links
     assert links["left"].is_unique().all()
     assert links["right"].is_unique().all()
-    assert links["confidence"].is_between(0.1, 1).all()
+    assert links["group_confidence"].fill_null(links["confidence"]).is_between(0.1, 1).all()
     assert set(seeds) <= set(links.select("left", "right").rows())
 
 

@@ -3,13 +3,14 @@ import pytest
 
 import kgweld
 from kgweld.seeds import gather_known
+from kgweld.settings import Settings
 
 UUID = "0b1c2d3e-4f50-4172-8394-a5b6c7d8e9f0"
 
 
 def known(left, right, seeds=None, reject=None, same_ids=True):
     graphs = (kgweld.read(pl.DataFrame({"id": ids})) for ids in (left, right))
-    return gather_known(*graphs, seeds, reject, same_ids)
+    return gather_known(*graphs, seeds, reject, Settings(same_ids=same_ids))
 
 
 def test_unknown_ids_are_counted_and_shown():

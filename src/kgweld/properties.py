@@ -28,7 +28,9 @@ def pinned(left: Graph, right: Graph, pins: Iterable[tuple[str, str]]) -> set[tu
         found = _called(name, graph.attributes["property"].unique().to_list(), "--pin")
         return [NAME if each in graph.label_properties else each for each in found]
 
-    return {(a, b) for ours, theirs in pins for a in fields(left, ours) for b in fields(right, theirs)}
+    return {
+        (a, b) for ours, theirs in pins for a in fields(left, ours) for b in fields(right, theirs)
+    }
 
 
 def _called(name: str, known: list[str], option: str) -> list[str]:

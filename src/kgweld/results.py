@@ -6,12 +6,12 @@ import numpy as np
 import polars as pl
 
 from kgweld.candidates import Candidates
-from kgweld.matching.ambiguity import LIKELY
 from kgweld.matching.numbering import Numbered
 from kgweld.matching.result import Matching
 from kgweld.model import Learnt, Model
 
 DIGITS = 4
+LIKELY = 0.5  # for a group to be the reason that an entity has no link
 SIDES = ("left", "right")
 
 
@@ -39,7 +39,12 @@ def links_table(
         .join(rivals, on="left", how="left")
         .select(*SIDES, "confidence", "left_label", "right_label", "origin", *rivals.columns[1:])
         .join(_named_groups(matching, left, right), on=SIDES, how="left")
-        .select(pl.exclude("group", "group_confidence"), pl.col("group").is_not_null().alias("ambiguous"), "group", "group_confidence")
+        .select(
+            pl.exclude("group", "group_confidence"),
+            pl.col("group").is_not_null().alias("ambiguous"),
+            "group",
+            "group_confidence",
+        )
         .sort("confidence", *SIDES, descending=[True, False, False])
     )
 

@@ -36,7 +36,10 @@ def relations_table(
     properties = _properties(matching.weighing, links, left, right) if matching.weighing else ()
     return (
         pl.concat(
-            [pl.DataFrame(list(properties), SCHEMA, orient="row"), _relations(problem, links, left, right)],
+            [
+                pl.DataFrame(list(properties), SCHEMA, orient="row"),
+                _relations(problem, links, left, right),
+            ],
             how="diagonal",
         )
         .with_columns(pl.col("left_share", "right_share").round(DIGITS))
@@ -72,7 +75,9 @@ def _relations(
 def _properties(
     weighing: Weighing, links: Candidates, left: Numbered, right: Numbered
 ) -> Iterator[tuple[Any, ...]]:
-    for correspondence, closeness in zip(weighing.correspondences, weighing.counterparts, strict=True):
+    for correspondence, closeness in zip(
+        weighing.correspondences, weighing.counterparts, strict=True
+    ):
         comparison = correspondence.comparison
         fields = comparison.left, comparison.right
         support = int((correspondence.compare(links).log_ratio(closeness) > CLEAR).sum())
@@ -81,7 +86,10 @@ def _properties(
             for field, ends in zip(fields, (links.left, links.right), strict=True)
         ]
         factor = float(f"{comparison.factor:.4g}") if isinstance(comparison, Numbers) else None
-        names = [[_shown(name, side) for name in field.properties] for field, side in zip(fields, (left, right), strict=True)]
+        names = [
+            [_shown(name, side) for name in field.properties]
+            for field, side in zip(fields, (left, right), strict=True)
+        ]
         # A point in one property answers both a latitude and a longitude.
         width = max(map(len, names))
         for ours, theirs in zip(*(each * (width // len(each)) for each in names), strict=False):

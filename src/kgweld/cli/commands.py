@@ -12,6 +12,7 @@ from kgweld.cli.options import (
     AsJson,
     Devices,
     Edges,
+    Encoders,
     Encodings,
     Formats,
     Headers,
@@ -21,10 +22,11 @@ from kgweld.cli.options import (
     Methods,
     Output,
     chosen_method,
+    pinned_pairs,
     read_options,
     single,
 )
-from kgweld.settings import Device, Evidence, Method, Setting, Settings
+from kgweld.settings import Device, Evidence, Method, Setting, Settings, Side
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 
@@ -62,7 +64,7 @@ def demo(output: Output = Path("kgweld-demo"), as_json: AsJson = False) -> None:
 
 @app.command()
 def align(
-    left: Annotated[Path, typer.Argument(help="RDF, a table, or a folder of them.")],
+    left: Annotated[Path, typer.Argument(help="RDF, a table, or a folder or zip of them.")],
     right: Annotated[Path, typer.Argument(help="The other graph.")],
     output: Output,
     seeds: Annotated[list[Path] | None, typer.Option(metavar="FILE", help="Known links.")] = None,
@@ -72,6 +74,16 @@ def align(
     threshold: Annotated[
         float, typer.Option(metavar="P", min=0, max=1, help="The least confidence of a link.")
     ] = Settings.threshold,
+    many: Annotated[
+        Side | None, typer.Option(help="Let several entities of this side link to the same one.")
+    ] = None,
+    pin: Annotated[
+        list[str] | None, typer.Option(metavar="LEFT=RIGHT", help="Properties that correspond.")
+    ] = None,
+    ignore: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="A property that is no evidence.")
+    ] = None,
+    encoder: Encoders = None,
     method: Methods = Method.FAST,
     device: Devices = Device.CPU,
     ipea: IpeaSettings = None,
@@ -102,6 +114,10 @@ def align(
             seeds=single(seeds, "--seeds"),
             reject=single(reject, "--reject"),
             threshold=threshold,
+            many=many,
+            pin=pinned_pairs(pin),
+            ignore=ignore or (),
+            encoder=encoder,
             method=chosen_method(method, ipea),
             device=device,
             same_ids=same_ids,
@@ -131,7 +147,7 @@ def evaluate(
 
 @app.command()
 def inspect(
-    graph: Annotated[Path, typer.Argument(help="RDF, a table, or a folder of them.")],
+    graph: Annotated[Path, typer.Argument(help="RDF, a table, or a folder or zip of them.")],
     format: Formats = None,
     encoding: Encodings = None,
     header: Headers = None,
@@ -159,7 +175,7 @@ def benchmark(
         Setting, typer.Option(help="Candidates: every entity, or only test entities.")
     ] = Setting.OPEN,
     evidence: Annotated[
-        Evidence, typer.Option(help="Structure alone, or with raw or translated names.")
+        Evidence, typer.Option(help="What to use beside the structure.")
     ] = Evidence.STRUCTURE,
     seed_share: Annotated[
         float | None, typer.Option(metavar="P", help="By default the folder's folds, or else 0.3.")
@@ -167,6 +183,7 @@ def benchmark(
     splits: Annotated[
         int, typer.Option(metavar="N", min=1, help="How many splits to average.")
     ] = 1,
+    encoder: Encoders = None,
     method: Methods = Method.FAST,
     device: Devices = Device.CPU,
     ipea: IpeaSettings = None,
@@ -183,6 +200,7 @@ def benchmark(
             evidence=evidence,
             seed_share=seed_share,
             splits=splits,
+            encoder=encoder,
             method=chosen_method(method, ipea),
             device=device,
             progress=progress,

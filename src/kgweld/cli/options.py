@@ -39,6 +39,10 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON."
 Output = Annotated[Path, typer.Option("-o", "--output", metavar="DIR", help="The folder to write.")]
 Methods = Annotated[Method, typer.Option(help="fast, or the paper's model, which needs PyTorch.")]
 Devices = Annotated[Device, typer.Option(help="Where --method ipea runs.")]
+Encoders = Annotated[
+    str | None,
+    typer.Option(metavar="MODEL", help="Compare names by meaning: a hub name or a folder."),
+]
 IpeaSettings = Annotated[
     list[str] | None,
     typer.Option("--ipea", metavar="NAME=VALUE", help=f"Set one of: {', '.join(asdict(Ipea()))}."),
@@ -68,6 +72,12 @@ def _converted(kind: type, value: str) -> Any:
         return kind(value)
     except ValueError:
         return value
+
+
+def pinned_pairs(pins: list[str] | None) -> list[tuple[str, str]]:
+    if any("=" not in pin for pin in pins or []):
+        raise typer.BadParameter("give LEFT=RIGHT", param_hint="--pin")
+    return [pin.partition("=")[::2] for pin in pins or []]
 
 
 def single(files: list[Path] | None, option: str) -> Path | None:

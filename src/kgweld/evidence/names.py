@@ -25,7 +25,7 @@ WEIGHTS = MappingProxyType(
         "other numbers": -2.0,
     }
 )
-# Unlike names may be translations, so most of what they cost is given back until the scorer knows.
+# Names in two scripts are often translations, so most of what unlike ones cost is given back.
 FORGIVEN = 0.8
 
 
@@ -52,12 +52,11 @@ class NameEvidence:
         self, names: Names, similar: Candidates, workers: Executor, is_weighed: bool
     ) -> None:
         """Unless it `is_weighed`, the fixed score ignores it and leaves it to the scorer."""
-        import os
-        weights = WEIGHTS | {"unlike names": 4 * float(os.environ.get("UNL",FORGIVEN))}
+        weights = WEIGHTS | {"unlike across scripts": 4 * FORGIVEN}
         self.weights = {name: weight * is_weighed for name, weight in weights.items()}
         texts, skeletons = names.texts, names.skeletons
         self._first_right, self._similar = np.int32(similar.shape[0]), similar
-        self._is_latin=names.is_latin; self._same=float(os.environ.get("SAME",0))
+        self._is_latin = names.is_latin
         self._named = (texts != "").to_numpy()
         numbers = texts.str.extract_all(r"\d+").list.sort().list.join(" ")
         self._numbers = (numbers.hash() * (numbers != "")).to_numpy()
@@ -91,7 +90,8 @@ class NameEvidence:
             "other numbers": (numbered & ~same_numbers).astype(np.float32),
         }
         log_odds = sum(weight * measured[name] for name, weight in WEIGHTS.items())
-        return measured | {"unlike names": np.maximum(-log_odds, 0) / 4 * np.where(self._is_latin[left] != self._is_latin[right], 1, self._same)}
+        across_scripts = self._is_latin[left] != self._is_latin[right]
+        return measured | {"unlike across scripts": np.maximum(-log_odds, 0) / 4 * across_scripts}
 
     def _cosines(self, vectors: Rows, pairs: Candidates) -> Floats:
         return paired_dots(vectors, vectors, pairs.left, pairs.right + self._first_right)

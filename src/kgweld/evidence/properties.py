@@ -31,7 +31,9 @@ class PropertyEvidence:
     weights = MappingProxyType({"like properties": 1.0, "both have properties": -0.5})
 
     def __init__(self, left: Rows, right: Rows, context: Context) -> None:
-        ours, theirs = (side.with_values(np.ones_like(side.values)).matrix() for side in (left, right))
+        ours, theirs = (
+            side.with_values(np.ones_like(side.values)).matrix() for side in (left, right)
+        )
         together = Rows.of((ours.T @ context.left.matches.matrix() @ theirs).tocsr())
         left_counts, right_counts = context.left.matched @ ours, context.right.matched @ theirs
         counts = left_counts[together.row_of_entries()], right_counts[together.columns]
@@ -65,11 +67,26 @@ class ClassEvidence:
         is_class = pl.col("property").is_in([RDF_TYPE, ":LABEL"]) | (
             (pl.col("datatype") == IRI_DATATYPE) & (local_name(pl.col("property")) == "type")
         )
-        typed = [side.filter(is_class).select("entity", name=local_name(pl.col("value"))) for side in (left, right)]
-        shared = typed[0].join(typed[1], "name", "semi").select(pl.col("name").unique().sort()).with_row_index()
+        typed = [
+            side.filter(is_class).select("entity", name=local_name(pl.col("value")))
+            for side in (left, right)
+        ]
+        shared = (
+            typed[0]
+            .join(typed[1], "name", "semi")
+            .select(pl.col("name").unique().sort())
+            .with_row_index()
+        )
         self._left, self._right = (
-            Rows.summing(rows["entity"].to_numpy(), rows["index"].to_numpy(), np.ones(rows.height), (count, shared.height))
-            for rows, count in zip((side.join(shared, "name") for side in typed), shape, strict=True)
+            Rows.summing(
+                rows["entity"].to_numpy(),
+                rows["index"].to_numpy(),
+                np.ones(rows.height),
+                (count, shared.height),
+            )
+            for rows, count in zip(
+                (side.join(shared, "name") for side in typed), shape, strict=True
+            )
         )
         self._classed = self._left.lengths() > 0, self._right.lengths() > 0
 

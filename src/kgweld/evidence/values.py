@@ -10,12 +10,11 @@ from kgweld.candidates import Candidates
 from kgweld.evidence.context import Context
 from kgweld.evidence.records import Records
 from kgweld.kernels import Floats, Mask, map_blocks
-from kgweld.sparse import Rows
 from kgweld.values.comparisons import Vectors
 from kgweld.values.correspondence import Correspondence
 from kgweld.values.fields import Fields
 from kgweld.values.pairing import Pins, pair_fields
-from kgweld.values.weighing import Weighing, E
+from kgweld.values.weighing import Weighing
 
 UNIT = 5.0  # the log-odds of one unit of a measurement
 USUAL_PRIOR = -4.5  # the log-odds that the fixed score starts from
@@ -23,6 +22,7 @@ FIRM = 0.5  # faint beliefs would keep each other alive where the graphs share n
 HOPED_OVERLAP = 0.2
 HOPELESS = 2.0  # in log-odds: pairs with less are not proposed
 FEWEST_SAMPLES = 20_000
+EARLY = 2  # rounds, after which the anchors give way to links
 BLOCK = 16_384
 
 
@@ -39,13 +39,6 @@ class ValueEvidence:
 
     def __call__(self, context: Context) -> "ValueEvidence":
         return self
-
-    def learnt(self, beliefs: Candidates, done) -> "ValueEvidence":
-        links = beliefs[beliefs.score > FIRM]
-        if done <= 2: links = beliefs
-        alike = Candidates.union(self.proposals.scored(np.zeros(len(self.proposals))), beliefs)
-        weighing = self.weighing.learnt(beliefs, alike)
-        return replace(self, weighing=weighing, matched=float(links.score.sum()))
 
     def propose(self, workers: Executor) -> list[Candidates]:
         return [self.proposals]
@@ -74,10 +67,20 @@ class Values:
         workers: Executor,
     ) -> None:
         self._fields, self._pins, self._workers = fields, pins, workers
-        self._texts: Rows = fields.text_vectors()
+        self._texts = fields.text_vectors()
         records = Records(fields, similar_names.shape)
         self._alike = Candidates.union(records.alike(eligible, workers), similar_names)
         self.anchors = records.anchors(self._alike)
+
+    def revised(self, known: ValueEvidence, beliefs: Candidates, rounds: int) -> ValueEvidence:
+        """Learn from the beliefs after so many rounds."""
+        firm = beliefs[beliefs.score > FIRM]
+        # Pairing is slow, and only worth repeating while the links multiply.
+        if rounds == EARLY or (rounds > EARLY and len(firm) > 3 * known.paired_on + 10):
+            known = self.paired(beliefs)
+        alike = Candidates.union(known.proposals.scored(np.zeros(len(known.proposals))), beliefs)
+        matched = float((beliefs if rounds <= EARLY else firm).score.sum())
+        return replace(known, weighing=known.weighing.learnt(beliefs, alike), matched=matched)
 
     def paired(self, beliefs: Candidates) -> ValueEvidence:
         """Find the corresponding properties afresh."""
@@ -88,7 +91,6 @@ class Values:
         weighing = Weighing.of(list(found), links)
         nearby = [each.nearby(links.shape) for each in comparisons if isinstance(each, Vectors)]
         alike = Candidates.union(self._alike, *nearby)
-        if E("V",0): print(len(links), len(alike), [(c.left.key[:14], c.right.key[:14], c.kind[:3], round(float(w),2)) for c, w in zip(comparisons, weighing.novelty)][:14])
 
         def is_promising(start: int, stop: int) -> Mask:
             weight = weighing.weigh(alike[start:stop])

@@ -5,13 +5,13 @@ import polars as pl
 from scipy.sparse import hstack
 
 from kgweld.candidates import Candidates
-from kgweld.values.parsing import as_number, local_name
-from kgweld.values.text import Tokens, character_grams, normalise, tf_idf, word_grams
 from kgweld.graph import IRI_DATATYPE
 from kgweld.ipea.choice import defer_acceptance
 from kgweld.kernels import Floats
 from kgweld.matching.problem import Problem
 from kgweld.sparse import Rows
+from kgweld.values.parsing import as_number, local_name
+from kgweld.values.text import Tokens, character_grams, normalise, tf_idf, word_grams
 
 PROPERTY_WEIGHT = 0.5
 LEAST_SPREAD = 0.01  # of a property's size, so that the noise on a near constant is not blown up

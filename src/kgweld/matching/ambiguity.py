@@ -1,55 +1,93 @@
 """Candidates that cannot be told apart, such as the units of one plant or two symmetric bays."""
 
+from collections.abc import Iterator
+
 import numpy as np
 import polars as pl
 
 from kgweld.candidates import Candidates
-from kgweld.kernels import Floats
-from kgweld.matching.assignment import assign
+from kgweld.kernels import Ints
 from kgweld.settings import Side
-import os
 
 FAINT = 0.01
 TIE = 1e-3  # beliefs that differ by less than this share are equal
 CLEAR = 0.9  # a pair with this share of its group's belief has been told apart
-LIKELY = 0.5
-# A tie hides one right answer, so a guess among more would mostly be wrong. Namesakes may all be right.
-LARGEST_TIE = 2
+MOST_LISTED = 100
+# Namesakes may all be right. Of others only one is, so a guess among more would mostly be wrong.
+LARGEST_GUESS = 2
+PAIR = ["left", "right"]
 
 
-def groups(beliefs: Candidates, names: tuple[pl.Series, pl.Series]) -> pl.DataFrame:
-    """A row for each pair that is in a group: `left`, `right`, the `side` whose entities are alike,
-    the `group` as a list of those, and its `total` belief."""
+def evened(beliefs: Candidates, twins: tuple[Ints, Ints]) -> Candidates:
+    """Twins share their belief equally. The loop's own choice among them is an accident."""
+    left, right = twins[0][beliefs.left], twins[1][beliefs.right]
+    sizes = np.bincount(twins[0])[left] * np.bincount(twins[1])[right]
+    twinned, score = sizes > 1, beliefs.score.copy()
+    keys = left[twinned].astype(np.int64) * len(twins[1]) + right[twinned]
+    block = np.unique(keys, return_inverse=True)[1]
+    score[twinned] = np.bincount(block, score[twinned])[block] / sizes[twinned]
+    return beliefs.scored(score)
+
+
+def find_groups(
+    beliefs: Candidates,
+    names: tuple[pl.Series, pl.Series],
+    twins: tuple[Ints, Ints],
+    many: Side | None,
+) -> pl.DataFrame:
+    """A row for each pair with rivals that are its namesakes, its twins or tied with it.
+
+    Beside `left` and `right` it has the `side` on which entities are alike, their `group`, its
+    `total` belief, and whether the pair `may_stand` for the group.
+    """
     pairs = beliefs[beliefs.score >= FAINT]
     table = pl.DataFrame({"left": pairs.left, "right": pairs.right, "belief": pairs.score})
-    belief, found = pl.col("belief"), []
-    for side, other, own_names in (("left", "right", names[0]), ("right", "left", names[1])):
-        ordered = table.with_columns(name=own_names.gather(table[side])).sort(other, "belief", side)
-        tie = (belief.log().diff().abs() > TIE).fill_null(True).cum_sum()
-        for key, rows in (("name", ordered.drop_nulls("name")), ("tie", ordered.with_columns(tie=tie))):
-            members = rows.filter(pl.len().over(other, key) > 1).with_columns(
-                side=pl.lit(side),
-                group=pl.col(side).over(other, key, mapping_strategy="join"),
-                total=belief.sum().over(other, key),
-                size=pl.len().over(other, key),
-            )
-            may_guess = pl.col("size") <= (len(own_names) if key == "name" else int(os.environ.get("TIE",LARGEST_TIE)))
-            found.append(members.select("left", "right", "belief", "side", "group", "total", may_guess=may_guess))
+    found = []
+    for side, own_names, own_twins in zip(Side, names, twins, strict=True):
+        if side == many:
+            continue
+        named = table.with_columns(name=own_names.gather(table[side]))
+        for rows in (*_rival_groups(named, side), _twin_groups(named, side, own_twins)):
+            may_stand = pl.col("is_named") | (pl.col("group").list.len() <= LARGEST_GUESS)
+            columns = rows.select(*PAIR, "belief", "group", "total", may_stand=may_stand)
+            found.append(columns.with_columns(side=pl.lit(side.value)))
     return (
-        pl.concat(found)
-        .filter(belief < CLEAR * pl.col("total"))
-        .sort("may_guess", "total", "side", descending=True, maintain_order=True)
-        .unique(["left", "right"], keep="first", maintain_order=True)
+        pl.concat(found, how="vertical_relaxed")
+        .filter(pl.col("belief") < CLEAR * pl.col("total"))
+        .sort("total", "may_stand", "side", descending=True, maintain_order=True)
+        .unique(PAIR, keep="first", maintain_order=True)
     )
 
 
-def choose_links(
-    beliefs: Candidates, grouped: pl.DataFrame, threshold: float, many: Side | None
-) -> Candidates:
-    """A group gets one link if it is likely as a whole, unless the threshold asks for more."""
-    guessed = grouped.filter("may_guess", pl.col("total") >= threshold, threshold <= LIKELY)
-    pooled = Candidates.of(guessed["left"].to_numpy(), guessed["right"].to_numpy(), 1.0, beliefs.shape)
-    passing = beliefs[(beliefs.score >= threshold) | beliefs.among(pooled)]
-    if many == Side.LEFT:
-        return passing.best_of_each_left()
-    return passing.swapped().best_of_each_left().swapped() if many else assign(passing)
+def _rival_groups(pairs: pl.DataFrame, side: Side) -> Iterator[pl.DataFrame]:
+    """Among the candidates of one entity, those with one name, and those with one belief."""
+    other, belief = "right" if side == Side.LEFT else "left", pl.col("belief")
+    ordered = pairs.sort(other, "belief", side).with_columns(
+        tie=(belief.log().diff().abs() > TIE).fill_null(True).cum_sum()
+    )
+    for key in ("name", "tie"):
+        yield (
+            ordered.drop_nulls(key)
+            .filter(pl.len().over(other, key) > 1)
+            .with_columns(
+                group=pl.col(side).over(other, key, mapping_strategy="join"),
+                total=belief.sum().over(other, key),
+                is_named=key == "name",
+            )
+        )
+
+
+def _twin_groups(pairs: pl.DataFrame, side: Side, twins: Ints) -> pl.DataFrame:
+    classes = (
+        pl.DataFrame({"twins": twins, "entity": np.arange(len(twins), dtype=np.int32)})
+        .filter(pl.len().over("twins") > 1)
+        .group_by("twins")
+        .agg(group=pl.col("entity").head(MOST_LISTED), size=pl.len())
+    )
+    return (
+        pairs.with_columns(twins=twins[pairs[side].to_numpy()])
+        .join(classes, "twins", maintain_order="left")
+        .with_columns(
+            total=pl.col("belief") * pl.col("size"), is_named=pl.col("name").is_not_null()
+        )
+    )

@@ -1,16 +1,22 @@
-"""The default method, from a problem to beliefs."""
+"""The default method, from a problem to links."""
 
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
 from threadpoolctl import threadpool_limits
 
-from kgweld.matching.ambiguity import choose_links, groups
-from kgweld.matching.loop import Loop
+from kgweld.candidates import Candidates
+from kgweld.kernels import Ints
+from kgweld.matching.ambiguity import evened, find_groups
+from kgweld.matching.assignment import assign
+from kgweld.matching.loop import Loop, State
 from kgweld.matching.problem import Problem
 from kgweld.matching.result import Matching
 from kgweld.matching.schedule import Phase
-from kgweld.settings import Settings
+from kgweld.matching.twins import twin_classes
+from kgweld.settings import Settings, Side
 from kgweld.stages import Stages
+from kgweld.values.weighing import Weighing
 
 
 def match(problem: Problem, settings: Settings, stages: Stages) -> Matching:
@@ -24,7 +30,43 @@ def match(problem: Problem, settings: Settings, stages: Stages) -> Matching:
                 state = loop.step(state)
                 advance(state.schedule.done, state.schedule.expected())
     with stages.stage("assigning"):
-        grouped = groups(state.beliefs, problem.names)
-        links = choose_links(state.beliefs, grouped, settings.threshold, problem.many)
+        return _conclude(problem, state, settings.threshold)
+
+
+def _conclude(problem: Problem, state: State, threshold: float) -> Matching:
+    """A group that is likely as a whole gets a link, unless the threshold asks for more."""
     weighing = state.values.weighing if state.values else None
-    return Matching(state.beliefs, links, groups=grouped, weighing=weighing)
+    twins = _twins(problem, weighing)
+    beliefs = evened(state.beliefs, twins)
+    groups = find_groups(beliefs, problem.names, twins, problem.many)
+    standing = groups.filter(
+        "may_stand", groups["total"] >= threshold, threshold <= Settings.threshold
+    )
+    pooled = Candidates.of(
+        standing["left"].to_numpy(), standing["right"].to_numpy(), 1.0, beliefs.shape
+    )
+    # The loop's own beliefs choose among twins, so that the parts of one bay stay together.
+    passing = state.beliefs[(beliefs.score >= threshold) | beliefs.among(pooled)]
+    if problem.many == Side.LEFT:
+        chosen = passing.best_of_each_left()
+    elif problem.many == Side.RIGHT:
+        chosen = passing.swapped().best_of_each_left().swapped()
+    else:
+        chosen = assign(passing)
+    return Matching(beliefs, beliefs[beliefs.among(chosen)], groups=groups, weighing=weighing)
+
+
+def _twins(problem: Problem, weighing: Weighing | None) -> tuple[Ints, Ints]:
+    comparisons = [each.comparison for each in weighing.correspondences] if weighing else []
+    left, right = (
+        np.arange(len(names))  # where many may link to one, twins are no rivals
+        if side == problem.many
+        else twin_classes(
+            graph,
+            names,
+            [getattr(each, side) for each in comparisons],
+            getattr(problem.seeds, side),
+        )
+        for side, graph, names in zip(Side, problem.graphs, problem.names, strict=True)
+    )
+    return left, right

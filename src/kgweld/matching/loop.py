@@ -8,7 +8,7 @@ import numpy as np
 
 from kgweld.candidates import Candidates
 from kgweld.evidence.context import Context, Evidence
-from kgweld.evidence.values import ValueEvidence, E
+from kgweld.evidence.values import ValueEvidence
 from kgweld.kernels import Floats, map_blocks
 from kgweld.matching import overlap
 from kgweld.matching.assignment import assign
@@ -23,8 +23,8 @@ MEMORY = 0.3  # the share of a belief that it keeps from the round before
 FAINT = 0.03  # weaker beliefs are no evidence
 SETTLED = 0.95  # an entity with a stronger belief stops searching
 # An exam on found links includes doubtful ones, or it would teach that all links are easy.
-LIKELY, FEWEST_LIKELY = 0.2, 1000
-PAIRING_ROUNDS = (0, 2, 6)
+LIKELY = 0.2
+FEWEST_LIKELY, FEWEST_BESIDE_VALUES = 200, 1000  # values calibrate themselves, and need it less
 BLOCK = 8192
 
 
@@ -74,20 +74,19 @@ class Loop:
         if schedule.done and examined and len(exam.decoys):
             left, right = self._problem.graphs
             leanings = overlap.leanings(exam, beliefs, (left.degrees(), right.degrees()))
-            if not len(self._exam.decoys): leanings = tuple(x*E("LEAN",.5) for x in leanings)
-        if schedule.done and not (closing and (self._problem.many or E("CM",0))):
+        if schedule.done and not (closing and self._problem.many):
             new = beliefs.scored(beliefs.score * (1 - MEMORY))
             beliefs = Candidates.union(new, held.scored(held.score * MEMORY))
         following = schedule.after(_total(held), _total(beliefs))
-        if E("V",0): print(schedule.phase.name, len(pairs), round(_total(beliefs)))
         state = State(following, exam, beliefs, leanings, scorer, values)
         return self._set_exam(state) if schedule.phase != following.phase == Phase.EXAM else state
 
     def _set_exam(self, state: State) -> State:
         """An exam on the links that the warm-up has found, or else straight on to the end."""
-        likely = assign(state.beliefs[state.beliefs.score >= E("LIK",LIKELY)])
-        if len(likely) < (1000 if self._values else 200) or not self._problem.has_structure():
-            return replace(state, schedule=replace(state.schedule, phase=Phase.GROWTH))
+        likely = assign(state.beliefs[state.beliefs.score >= LIKELY])
+        fewest = FEWEST_BESIDE_VALUES if self._values else FEWEST_LIKELY
+        if len(likely) < fewest or not self._problem.has_structure():
+            return replace(state, schedule=replace(state.schedule, phase=Phase.FINISH))
         exam = Exam.of(likely, with_decoys=self._problem.closed_to is None)
         beliefs = state.beliefs.without(Candidates.union(exam.hidden, exam.decoys))
         return replace(state, exam=replace(exam, shown=self._problem.seeds), beliefs=beliefs)
@@ -98,15 +97,14 @@ class Loop:
         if state.values is None:
             anchors = self._values.anchors.within(self._problem.unclaimed(beliefs))
             return self._values.paired(Candidates.union(beliefs, anchors))
-        # Pairing is slow, and only worth repeating while the links multiply.
-        is_due = state.schedule.done in PAIRING_ROUNDS and (state.schedule.done==2 or _total(beliefs) > 2*state.values.paired_on)
-        return (self._values.paired(beliefs) if is_due else state.values).learnt(beliefs, state.schedule.done)
+        return self._values.revised(state.values, beliefs, state.schedule.done)
 
     def _gather(
         self, known: Candidates, held: Candidates, values: ValueEvidence | None, closing: bool
     ) -> tuple[list[Evidence], Candidates]:
         """This round's evidence, and the pairs to weigh."""
         problem, workers = self._problem, self._workers
+        # Without edges a search costs nothing, so nobody needs to rest.
         settled = held[(held.score > SETTLED) & (problem.has_structure() and not closing)]
         searching = problem.unclaimed(Candidates.union(known, settled), closing)
         context = Context.of(problem.graphs, Candidates.union(known, held), searching, workers)

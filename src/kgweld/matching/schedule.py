@@ -2,14 +2,12 @@
 
 from dataclasses import dataclass
 from enum import Enum, auto
-import os
-E=lambda k,d: float(os.environ.get(k,d))
 
 
 class Phase(Enum):
     WARM_UP = auto()  # with too few seeds for an exam: the fixed score finds links to set one from
     EXAM = auto()
-    GROWTH = auto()
+    FINISH = auto()  # with every seed, and the scorer that the exam has fitted
     CLOSING = auto()  # reopens every entity, so that each link has met its rivals
     DONE = auto()
 
@@ -18,10 +16,10 @@ class Phase(Enum):
 ROUNDS = {
     Phase.WARM_UP: (5, 12),
     Phase.EXAM: (4, 12),
-    Phase.GROWTH: (3, 3),
+    Phase.FINISH: (3, 3),
     Phase.CLOSING: (1, 1),
 }
-STEADY = {Phase.WARM_UP: 0.03, Phase.GROWTH: 0.01, Phase.EXAM: .02}
+STEADY = 0.02  # the share by which it may change
 
 
 @dataclass(frozen=True)
@@ -33,7 +31,7 @@ class Schedule:
     def after(self, before: float, now: float) -> "Schedule":
         """What follows a round that took the total belief from `before` to `now`."""
         fewest, most = ROUNDS[self.phase]
-        is_changing = abs(now - before) > E("ST",1)*STEADY.get(self.phase, 0) * before + 0.5
+        is_changing = abs(now - before) > STEADY * before + 0.5
         if self.round + 1 < (most if is_changing else fewest):
             return Schedule(self.phase, self.round + 1, self.done + 1)
         return Schedule(Phase(self.phase.value + 1), 0, self.done + 1)

@@ -18,6 +18,7 @@ from kgweld.readers.files import File
 # What pandas calls an index without a name, in CSV and in Parquet.
 INDEX = r"\(column 1\)$|Unnamed: 0$|__index_level_0__$"
 SAMPLE_CHARACTERS = 10_000
+FLOATS = (pl.Float32, pl.Float64)
 SAMPLE_ROWS = 100
 LONGEST_FIELD = 1 << 24
 COMMENTS = re.compile(r"(?:[ \t]*(?:[#%][ #%].*|#\w+:.*|[#%]|sep=.)?\r?\n)*")
@@ -69,7 +70,7 @@ def read_cells(file: File) -> Cells:
 
 
 def frame_cells(frame: Any) -> Cells:
-    """Cells of a polars or pandas frame. Lists stay lists of text, for many-valued properties."""
+    """Cells of a polars or pandas frame. Lists of text or whole numbers are many-valued."""
     is_polars = isinstance(frame, pl.DataFrame | pl.LazyFrame)
     frame = frame.lazy().collect() if is_polars else _from_pandas(frame)
     while structs := [name for name, kind in frame.schema.items() if kind == pl.Struct]:
@@ -94,6 +95,11 @@ def _as_text(column: pl.Series) -> pl.Series:
     if column.dtype.is_float():
         # A column of whole-number ids becomes floats as soon as one is missing.
         return column.fill_nan(None).cast(pl.String).str.strip_suffix(".0")
+    if isinstance(column.dtype, pl.List | pl.Array) and column.dtype.inner in FLOATS:
+        # A vector is one value. As many, it would lose its order and its repeats.
+        return pl.select(
+            ("[" + pl.lit(column).cast(pl.List(pl.String)).list.join(", ") + "]").alias(column.name)
+        ).to_series()
     if column.dtype in (pl.List, pl.Array):
         items = [
             None if cell is None else [str(item) for item in cell if item is not None]

@@ -4,7 +4,7 @@ import gzip
 import hashlib
 import zlib
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from charset_normalizer import from_bytes
 
@@ -64,20 +64,28 @@ class File:
         return Source(str(self.path), self.format, self.sha256, columns or {})
 
 
-def format_of(path: Path) -> str | None:
+def format_of(path: PurePath) -> str | None:
     """The format that a file's name implies. A name without a suffix is delimited text."""
     suffix = Path(path.name.lower().removesuffix(".gz")).suffix
     return FORMATS.get(suffix[1:]) if suffix else "csv"
 
 
-def open_file(path: Path, format: str | None = None, encoding: str | None = None) -> File:
+def stored_bytes(path: Path) -> bytes:
     try:
-        stored = path.read_bytes()
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError(error.strerror or str(error), "Check the path.", path) from error
+
+
+def open_file(path: Path, format: str | None = None, encoding: str | None = None) -> File:
+    return as_file(path, stored_bytes(path), format, encoding)
+
+
+def as_file(path: Path, stored: bytes, format: str | None, encoding: str | None) -> File:
+    try:
         content = gzip.decompress(stored) if stored.startswith(b"\x1f\x8b") else stored
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise InputError(f"It is a damaged gzip file ({error})", "Copy it again.", path) from error
-    except OSError as error:
-        raise InputError(error.strerror or str(error), "Check the path.", path) from error
     known = FORMATS.get(format.lower()) if format else format_of(path)
     if known is None:
         raise InputError(

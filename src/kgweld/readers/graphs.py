@@ -12,7 +12,8 @@ from kgweld.errors import InputError, reading
 from kgweld.graph import Graph, Source
 from kgweld.readers.cells import frame_cells, read_cells
 from kgweld.readers.facts import Facts, build_graph
-from kgweld.readers.files import format_of, open_file
+from kgweld.readers.files import as_file
+from kgweld.readers.folders import Member, members_of
 from kgweld.readers.objects import networkx_facts
 from kgweld.readers.options import ReadOptions
 from kgweld.readers.rdf import SYNTAXES, read_rdf
@@ -29,7 +30,7 @@ def read(
     edges: Sequence[str] | None = None,
     label: str | None = None,
 ) -> Graph:
-    """Read a file, a folder of files, a polars or pandas frame or a NetworkX graph.
+    """Read a file, a folder or zip of files, a polars or pandas frame or a NetworkX graph.
 
     Each option is found from the data unless it is given.
 
@@ -51,8 +52,8 @@ def read(
     notes: tuple[str, ...] = ()
     if isinstance(source, str | PathLike):
         name = str(source)
-        paths, notes = _files_at(Path(source))
-        parts = _read_files(paths, options)
+        members, notes = members_of(Path(source))
+        parts = _read_files(members, options)
     elif hasattr(source, "is_directed"):
         name, parts = "NetworkX graph", [networkx_facts(source)]
     elif hasattr(type(source), "columns"):
@@ -68,37 +69,21 @@ def read(
     return replace(graph, notes=notes + graph.notes)
 
 
-def _files_at(path: Path) -> tuple[list[Path], tuple[str, ...]]:
-    """The files of a graph, and a note on any in its folder that are left out."""
-    if not path.is_dir():
-        return [path], ()
-    visible = [
-        file
-        for file in sorted(path.rglob("*"))
-        if file.is_file() and not any(part[0] in "._" for part in file.relative_to(path).parts)
-    ]
-    prose = ("readme", "license", "licence", "notice", "changelog")
-    files = [f for f in visible if format_of(f) and not f.name.lower().startswith(prose)]
-    skipped = [str(file.relative_to(path)) for file in visible if file not in files]
-    note = f"{path}: not read, as they are no graph files: {', '.join(skipped[:10])}."
-    return files, (note,) if skipped else ()
-
-
-def _read_files(paths: list[Path], options: ReadOptions) -> list[Facts]:
+def _read_files(members: list[Member], options: ReadOptions) -> list[Facts]:
     parts: list[Facts] = []
     tables: list[Table] = []
-    for number, path in enumerate(paths, 1):
-        file = open_file(path, options.format, options.encoding)
+    for number, member in enumerate(members, 1):
+        file = as_file(member.path, member.read(), options.format, options.encoding)
         if file.format in SYNTAXES:
-            parts.append(read_rdf(file, scope=f"file{number}." if len(paths) > 1 else ""))
-        elif table := understand(read_cells(file), file.source(), options, len(paths) > 1):
+            parts.append(read_rdf(file, scope=f"file{number}." if len(members) > 1 else ""))
+        elif table := understand(read_cells(file), file.source(), options, len(members) > 1):
             tables.append(table)
     if not tables:
         return parts
     for option in ("id", "edges"):
         if not any(getattr(table.options, option) == getattr(options, option) for table in tables):
             raise InputError(
-                f"No table has what --{option} names", "Check its spelling.", paths[0].parent
+                f"No table has what --{option} names", "Check its spelling.", members[0].path.parent
             )
     rdf_ids = [ids for part in parts for ids in (part.edges["head"], part.attributes["entity"])]
     return parts + table_facts(tables, pl.concat([pl.Series(dtype=pl.String), *rdf_ids]))

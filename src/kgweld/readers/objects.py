@@ -39,6 +39,10 @@ def _edges(network: Any) -> Iterator[tuple[str, str, str]]:
 def _values(network: Any) -> Iterator[tuple[str, str, str]]:
     for node, data in network.nodes(data=True):
         for key, held in data.items():
-            for value in held if isinstance(held, list | tuple | set) else [held]:
+            held = held.tolist() if hasattr(held, "tolist") else held
+            is_many = isinstance(held, list | tuple | set)
+            if is_many and not isinstance(held, set) and any(isinstance(x, float) for x in held):
+                held, is_many = f"[{', '.join(map(str, held))}]", False  # a vector
+            for value in held if is_many else [held]:
                 if value is not None and str(value) != "nan":
                     yield str(node), str(key), str(value)

@@ -51,7 +51,9 @@ class Categories:
         apart = [_counts(values)[example] for values in (first, second)]
         chance = apart[0] * apart[1] / len(ours)
         rule = (together >= 3) & (together >= 0.4 * np.minimum(*apart))
-        return cls(left, right, keys[rule & (together - chance > 0.4 * (np.minimum(*apart) - chance))])
+        return cls(
+            left, right, keys[rule & (together - chance > 0.4 * (np.minimum(*apart) - chance))]
+        )
 
     def distance(self, ours: Ints, theirs: Ints) -> Floats:
         first, second = self.left.values[ours], self.right.values[theirs]
@@ -103,7 +105,8 @@ class Vectors:
             centre = np.nanmean(pooled, axis=0)
             spread = np.maximum(np.nanstd(pooled, axis=0), LEAST_SPREAD * np.abs(centre) + 1e-12)
             ours, theirs = (
-                np.nan_to_num((side - centre) / spread).astype(np.float32) for side in (ours, theirs)
+                np.nan_to_num((side - centre) / spread).astype(np.float32)
+                for side in (ours, theirs)
             )
         return cls(left, right, (ours, theirs))
 

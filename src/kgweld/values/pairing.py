@@ -130,4 +130,6 @@ def _comparisons(
         factor = unit_factor(left.values[ours, 0], right.values[theirs, 0])
         yield from (Numbers.scaled(left, right, each) for each in dict.fromkeys([1.0, factor]))
     elif (width := left.values.shape[1]) == right.values.shape[1]:
-        yield from (Vectors.of(left, right, turned) for turned in dict.fromkeys([False, width == 2]))
+        yield from (
+            Vectors.of(left, right, turned) for turned in dict.fromkeys([False, width == 2])
+        )

@@ -10,14 +10,12 @@ from kgweld.candidates import Candidates
 from kgweld.kernels import Floats
 from kgweld.values.correspondence import Compared, Correspondence, random_pairs
 from kgweld.values.odds import Closeness
-import os
-E=lambda k,d: float(os.environ.get(k,d))
 
 MOST_PAIRS = 4000  # to learn from. Entities are numbered at random, so the first are a fair sample
 RELATIVE_DOUBT = 5.0
 RELATIVE_FITS = 2
 # In log-odds. EM takes imperfect counterparts for relatives too, and so counts too many.
-RELATIVE_DISCOUNT = 2.5
+RELATIVE_DISCOUNT = 2.2
 
 
 class Weight(NamedTuple):
@@ -73,9 +71,11 @@ class Weighing:
         support = self.novelty @ np.maximum(ratios, 0)
         if self.related:
             log_odds = self.novelty @ _ratios(compared, self.relatives, pairs)
-            support -= np.logaddexp(0, log_odds + np.log(self.related) - E("RC",RELATIVE_DISCOUNT))
+            support -= np.logaddexp(0, log_odds + np.log(self.related) - RELATIVE_DISCOUNT)
         # Dependence between fields takes nothing from what one field says alone.
-        return Weight(np.maximum(support, strongest), self.novelty @ np.maximum(-ratios, 0), strongest)
+        return Weight(
+            np.maximum(support, strongest), self.novelty @ np.maximum(-ratios, 0), strongest
+        )
 
 
 def _closeness(correspondences: list[Correspondence], links: Candidates) -> list[Closeness]:

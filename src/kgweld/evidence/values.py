@@ -46,10 +46,10 @@ class ValueEvidence:
     def measure(self, pairs: Candidates) -> dict[str, Floats]:
         support, against, strongest = self.weighing.weigh(pairs)
         left, right = (max(size - self.matched, 0.2 * size) for size in pairs.shape)
-        # Rare agreements are there to be found among so many pairs, and have to outweigh them.
-        surplus = max(np.log(left * right / (self.matched + 1)) + USUAL_PRIOR, 0)
+        # The more pairs there are for each link, the rarer an agreement has to be.
+        surplus = np.log(left * right / (self.matched + 1)) + USUAL_PRIOR
         return {
-            "values": (np.maximum(support - surplus, 0) - against) / UNIT,
+            "values": (np.clip(support - surplus, 0, 2 * support) - against) / UNIT,
             "values against": against / UNIT,
             "strongest value": strongest / UNIT,
         }

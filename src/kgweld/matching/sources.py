@@ -14,6 +14,8 @@ from kgweld.kernels import Mask
 from kgweld.matching.problem import Problem
 from kgweld.values.fields import Fields
 
+FEWEST_PAIRS = 300  # to learn from how alike names are by chance
+
 
 def find_sources(
     problem: Problem, eligible: tuple[Mask, Mask], workers: Executor
@@ -24,16 +26,18 @@ def find_sources(
         sources += [NeighbourEvidence, ProfileEvidence, vicinity_source(*problem.graphs, workers)]
     if all(values.height for values in problem.values):
         sources += [property_source(*problem.values, shape), ClassEvidence(*problem.values, shape)]
-    import os
-    tiny = shape[0]*shape[1] < float(os.environ.get("TINY",0)) and all(names.count() for names in problem.names)
-    fields = Fields.of(problem.values, tuple(n.clear(len(n)) for n in problem.names) if tiny else problem.names, problem.meanings, problem.pins)
+    is_named = all(names.count() for names in problem.names)
+    is_tiny = is_named and shape[0] * shape[1] < FEWEST_PAIRS
+    left, right = (names.clear(len(names)) if is_tiny else names for names in problem.names)
+    fields = Fields.of(problem.values, (left, right), problem.meanings, problem.pins)
     similar = Candidates.none(shape)
-    if all(names.count() for names in problem.names):
+    if is_named:
         names = Names(*problem.names)
         similar = names.similar(eligible, workers)
         # Beside values a name is one more field, and this only serves a scorer with edges.
-        if fields is None or tiny or problem.has_structure():
-            sources.append(NameEvidence(names, similar, workers, is_weighed=fields is None or tiny))
+        is_weighed = fields is None or is_tiny
+        if is_weighed or problem.has_structure():
+            sources.append(NameEvidence(names, similar, workers, is_weighed))
     if fields is None:
         return sources, None
     return sources, Values(fields, problem.pins, similar, eligible, workers)

@@ -72,7 +72,9 @@ class Fields:
         kept = [_informative(rows, [pin[side] for pin in pins]) for side, rows in enumerate(values)]
         valued, named = [bool(rows.height) for rows in kept], [bool(n.count()) for n in names]
         # What one graph has as its names, the other may have as a value.
-        crosswise = not all(named) and any(v and n for v, n in zip(valued, named[::-1], strict=True))
+        crosswise = not all(named) and any(
+            v and n for v, n in zip(valued, named[::-1], strict=True)
+        )
         if not (meanings or all(valued) or crosswise):
             return None
         parsed = [_parsed(rows) for rows in kept]

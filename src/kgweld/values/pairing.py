@@ -17,9 +17,9 @@ Pins: TypeAlias = Collection[tuple[str, str]]
 
 MOST_LINKS, SAMPLES = 600, 2000  # in one trial
 MOST_TEXT_TRIALS = 200
-FEWEST_LINKS = 3
-LEAST_LEAD = 1.4  # in standard deviations, of links over shuffled pairs
-LEAST_GAIN, LEAST_MEAN_GAIN = 8.0, 0.25  # in log-odds, over all links and on the average one
+FEWEST_LINKS = 2
+LEAST_LEAD = 1.1  # in standard deviations, of links over shuffled pairs
+LEAST_GAIN, LEAST_MEAN_GAIN = 3.0, 0.25  # in log-odds, over all links and on the average one
 # A point stands for two numbers, and a translation is fitted to the links that it is judged on.
 PREFERENCE = {"vector": 2.0, "number": 1.05, "text": 1.0, "category": 0.95}
 WIDE = 20  # so many numbers of the same entities are one vector
@@ -30,13 +30,15 @@ def pair_fields(
 ) -> list[Comparison]:
     """The best comparison for each property that has a counterpart."""
     links, ranked = links[:MOST_LINKS], []
-    for left, right in _contenders(*fields, links, pins):
+    contenders = list(_contenders(*fields, links, pins))
+    beyond_luck = LEAST_GAIN + np.log(1 + len(contenders))
+    for left, right in contenders:
         is_pinned, named_alike = _is_pinned(left, right, pins), left.key == right.key
         _, ours, theirs = shared_rows(left, right, links)
         for comparison in _comparisons(left, right, texts, ours, theirs):
             if not (is_pinned or named_alike) and _lead(comparison, ours, theirs) < LEAST_LEAD:
                 continue
-            gain, least = _gain(comparison, links), max(LEAST_GAIN, LEAST_MEAN_GAIN * len(ours))
+            gain, least = _gain(comparison, links), max(beyond_luck, LEAST_MEAN_GAIN * len(ours))
             if is_pinned or gain >= least or (named_alike and (gain >= 0 or len(ours) < 5)):
                 merit = (max(gain, 0) + 4) * PREFERENCE[comparison.kind] * (1 + 0.2 * named_alike)
                 ranked.append((is_pinned, merit, comparison))

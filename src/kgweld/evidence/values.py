@@ -77,25 +77,38 @@ class Values:
         firm = beliefs[beliefs.score > FIRM]
         # Pairing is slow, and only worth repeating while the links multiply.
         if rounds == EARLY or (rounds > EARLY and len(firm) > 3 * known.paired_on + 10):
-            known = self.paired(beliefs)
+            known = self.paired(beliefs, known)
         alike = Candidates.union(known.proposals.scored(np.zeros(len(known.proposals))), beliefs)
         matched = float((beliefs if rounds <= EARLY else firm).score.sum())
         return replace(known, weighing=known.weighing.learnt(beliefs, alike), matched=matched)
 
-    def paired(self, beliefs: Candidates) -> ValueEvidence:
+    def paired(self, beliefs: Candidates, known: ValueEvidence | None = None) -> ValueEvidence:
         """Find the corresponding properties afresh."""
         links = beliefs[beliefs.score > FIRM]
         comparisons = pair_fields(self._fields.sides, self._texts, links, self._pins)
         samples = max(FEWEST_SAMPLES, sum(links.shape))
         found = self._workers.map(Correspondence.of, comparisons, [samples] * len(comparisons))
         weighing = Weighing.of(list(found), links)
-        nearby = [each.nearby(links.shape) for each in comparisons if isinstance(each, Vectors)]
+        # One more field hardly changes which pairs are worth a look.
+        if known and len(_paired(weighing) - _paired(known.weighing)) <= len(comparisons) // 4:
+            proposals = known.proposals
+        else:
+            proposals = self._promising(weighing)
+        matched = max(float(links.score.sum()), HOPED_OVERLAP * min(links.shape))
+        return ValueEvidence(weighing, proposals, matched, len(links))
+
+    def _promising(self, weighing: Weighing) -> Candidates:
+        comparisons = [each.comparison for each in weighing.correspondences]
+        nearby = [c.nearby(self._alike.shape) for c in comparisons if isinstance(c, Vectors)]
         alike = Candidates.union(self._alike, *nearby)
 
-        def is_promising(start: int, stop: int) -> Mask:
+        def has_hope(start: int, stop: int) -> Mask:
             weight = weighing.weigh(alike[start:stop])
             return weight.support - weight.against > HOPELESS
 
-        promising = np.concatenate(map_blocks(self._workers, is_promising, len(alike), BLOCK))
-        matched = max(float(links.score.sum()), HOPED_OVERLAP * min(links.shape))
-        return ValueEvidence(weighing, alike[promising], matched, len(links))
+        return alike[np.concatenate(map_blocks(self._workers, has_hope, len(alike), BLOCK))]
+
+
+def _paired(weighing: Weighing) -> set[tuple[tuple[str, ...], ...]]:
+    comparisons = (each.comparison for each in weighing.correspondences)
+    return {(each.left.properties, each.right.properties) for each in comparisons}

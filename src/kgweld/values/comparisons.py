@@ -13,6 +13,7 @@ from kgweld.values.fields import Field, Form, count_peers
 from kgweld.values.nearby import nearby
 
 KNOTS = 64
+CACHED = 1 << 16  # numbers that fit in the processor's cache
 LEAST_SPREAD = 0.01  # of a number's size, so that the noise on a near constant is not blown up
 SAME_UNIT = 0.03  # a factor this close to a power of ten is that power
 
@@ -117,8 +118,12 @@ class Vectors:
         return cls.of(left, right)
 
     def distance(self, ours: Ints, theirs: Ints) -> Floats:
-        gaps = self.points[0][ours] - self.points[1][theirs]
-        return np.sqrt(np.einsum("ij,ij->i", gaps, gaps))
+        distances = np.empty(len(ours))
+        for start in range(0, len(ours), step := CACHED // self.points[0].shape[1] + 1):
+            block = slice(start, start + step)
+            gaps = self.points[0][ours[block]] - self.points[1][theirs[block]]
+            distances[block] = np.einsum("ij,ij->i", gaps, gaps)
+        return np.sqrt(distances)
 
     def nearby(self, shape: tuple[int, int]) -> Candidates:
         rows = nearby(*self.points)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -51,8 +52,16 @@ class Field:
 
     def rows(self, entities: Ints) -> Ints:
         """Each entity's row, or -1."""
+        if len(entities) > 1000:  # only the few fields that are kept are asked for so many
+            return self._row_of.take(entities, mode="clip")
         rows = np.searchsorted(self.entities[:-1], entities)
         return np.where(self.entities[rows] == entities, rows, -1)
+
+    @cached_property
+    def _row_of(self) -> Ints:
+        rows = np.full(self.entities[-1] + 2, -1, np.int32)
+        rows[self.entities] = np.arange(len(self.entities))
+        return rows
 
 
 @dataclass(frozen=True)
@@ -135,15 +144,15 @@ def _parsed(values: pl.DataFrame) -> pl.DataFrame:
         pl.when(pl.col("datatype") == IRI_DATATYPE).then(without_namespace(value)).otherwise(value)
     )
     distinct = values.select("property", "value").unique()
-    with_digits = distinct.filter(value.str.contains(r"\d").mean().over("property") >= PARSED)
-    forms = with_digits.with_columns(
-        number=pl.coalesce(as_number(value), as_year(value)).over("property"),
-        vector=as_vector(value),
-    ).with_columns(
-        pl.when(pl.col(form).is_not_null().mean().over("property") >= PARSED).then(form)
-        for form in ("number", "vector")
-    )
-    return values.join(forms, ["property", "value"], "left", maintain_order="left")
+    rest = distinct.filter(value.str.contains(r"\d").mean().over("property") >= PARSED)
+    forms = []
+    for form, parse in (("number", as_number), ("number", as_year), ("vector", as_vector)):
+        tried = rest.with_columns(parse(value).over("property").alias(form))
+        fits = pl.col(form).is_not_null().mean().over("property") >= PARSED
+        forms.append(tried.filter(fits))
+        rest = tried.filter(~fits).drop(form)
+    parsed = pl.concat(forms, how="diagonal")
+    return values.join(parsed, ["property", "value"], "left", maintain_order="left")
 
 
 def _worded(values: pl.DataFrame) -> pl.DataFrame:

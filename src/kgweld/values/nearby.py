@@ -47,7 +47,7 @@ def _nearest(near: Floats, far: Floats, count: int) -> tuple[Ints, Floats]:
     count, lengths = min(count, len(far)), (far**2).sum(axis=1)
     rows, distances = [], []
     for block in np.array_split(near, 1 + len(near) // BLOCK):
-        squares = lengths - 2 * block @ far.T
+        squares = lengths - 2 * (block @ far.T)
         rows.append(np.argpartition(squares, count - 1)[:, :count].copy())
         distances.append(np.take_along_axis(squares, rows[-1], axis=1))
     return np.concatenate(rows), np.concatenate(distances)

@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit
 
 from kgweld.candidates import Candidates
 from kgweld.kernels import Floats
@@ -58,7 +57,7 @@ class Weighing:
         relatives, related = self.relatives, self.related or 1 / max(links.shape)
         for _ in range(RELATIVE_FITS if self.related else 2 * RELATIVE_FITS):
             log_odds = self.novelty @ _ratios(compared, relatives, sample) + np.log(related)
-            members = np.maximum(1 - sample.score, 0) * expit(log_odds)
+            members = np.maximum(1 - sample.score, 0) * np.exp(-np.logaddexp(0, -log_odds))
             related = float(members.sum() + 0.01) / pairs
             relatives = [each.closeness(members, RELATIVE_DOUBT) for each in compared]
         counterparts = _closeness(self.correspondences, links)

@@ -22,17 +22,31 @@ OPEN = [
     ("srprs_en_fr", Evidence.STRUCTURE, 0.3),
     ("openea_d_w_v1", Evidence.STRUCTURE, 0.2),
     ("openea_d_y_v1", Evidence.STRUCTURE, None),
+    ("dbp15k_zh_en", Evidence.STRUCTURE, 0.1),
+    ("dbp15k_zh_en", Evidence.STRUCTURE, 0.02),
+    *((name, Evidence.TRANSLATED, 0.0) for name in DBP15K),
+    ("dbp15k_zh_en", Evidence.NAMES, 0.0),
 ]
 CLOSED = [
-    (name, kind, 0.3) for kind in (Evidence.STRUCTURE, Evidence.TRANSLATED) for name in DBP15K
+    (name, kind, 0.3)
+    for kind in (Evidence.STRUCTURE, Evidence.TRANSLATED, Evidence.ATTRIBUTES)
+    for name in DBP15K
 ]
-TASKS = {
-    "zh_en_orphans": "translated",
-    "ga16k": "structure",
-    "douban": "structure",
-    "foursquare_twitter": "structure",
-}
-OPEN_FIGURES = ["precision", "recall", "f1", "links", "confident_precision", "confident_share"]
+TASKS = [
+    "zh_en_orphans",
+    "ga16k",
+    "douban",
+    "foursquare_twitter",
+    "plants_kwl",
+    "plants_kwl_third",
+    "plants_kwl_disjoint",
+    "plants_hydro",
+    "cgmes_mini",
+    "cgmes_mini_nameless",
+    "oaei_restaurants",
+]
+OPEN_FIGURES = ["precision", "recall", "f1", "links"]
+OPEN_FIGURES += ["confident_precision", "confident_mean", "confident_share"]
 CLOSED_FIGURES = ["hits_at_1", "hits_at_10", "mrr"]
 
 
@@ -45,7 +59,8 @@ def print_row(*cells: object) -> None:
 
 
 def score_task(folder: Path) -> dict[str, float]:
-    alignment = kgweld.align(folder / "left.nt", folder / "right.nt", seeds=folder / "seeds.tsv")
+    left, right = (next(folder.glob(f"{side}.*")) for side in ("left", "right"))
+    alignment = kgweld.align(left, right, seeds=next(folder.glob("seeds.*"), None))
     alone = folder / "no_counterpart.txt"
     return asdict(
         kgweld.evaluate(
@@ -59,18 +74,19 @@ def main(data: Path, only: list[str]) -> None:
         (Setting.CLOSED, CLOSED, CLOSED_FIGURES),
         (Setting.OPEN, OPEN, OPEN_FIGURES),
     ):
-        print_row(f"{setting} setting", "evidence", *figures)
+        print_row(f"{setting} setting", "evidence", "seeds", *figures)
         for name, evidence, share in runs:
             if name in only or not only:
                 folder = data / "benchmarks" / name
+                splits = 1 if share == 0 else SPLITS
                 result = benchmark(
-                    folder, setting=setting, evidence=evidence, seed_share=share, splits=SPLITS
+                    folder, setting=setting, evidence=evidence, seed_share=share, splits=splits
                 )
-                print_row(name, evidence, *(result["mean"][figure] for figure in figures))
-    for name, evidence_used in TASKS.items():
+                print_row(name, evidence, share, *(result["mean"][figure] for figure in figures))
+    for name in TASKS:
         if name in only or not only:
             score = score_task(data / "tasks" / name)
-            print_row(name, evidence_used, *(score[figure] for figure in OPEN_FIGURES))
+            print_row(name, "all", "its own", *(score[figure] for figure in OPEN_FIGURES))
 
 
 if __name__ == "__main__":

@@ -27,6 +27,7 @@ class Score:
     correct: int
     gold: int  # the size of the gold's largest one-to-one subset
     confident_precision: float  # of the judged links with confidence 0.9 or more
+    confident_mean: float  # their mean confidence
     confident_share: float  # of all links
 
 
@@ -67,6 +68,7 @@ def evaluate(links: Any, gold: Any, *, no_counterpart: Any = None) -> Score:
     confident_found, confident_judged, confident_correct = (
         int((part["confidence"] >= CONFIDENT).sum()) for part in (found, judged, correct)
     )
+    confidence = judged["confidence"]
     return Score(
         precision,
         recall,
@@ -76,6 +78,7 @@ def evaluate(links: Any, gold: Any, *, no_counterpart: Any = None) -> Score:
         correct.height,
         reachable,
         _ratio(confident_correct, confident_judged),
+        _ratio(float(confidence.filter(confidence >= CONFIDENT).sum()), confident_judged),
         _ratio(confident_found, found.height),
     )
 

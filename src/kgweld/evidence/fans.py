@@ -12,7 +12,7 @@ from kgweld.evidence.topology import Topology
 from kgweld.kernels import Floats, Ints, kernel
 from kgweld.sparse import Rows, entries, length, value_at
 
-CANDIDATES = 12
+FEWEST_CANDIDATES, MOST_CANDIDATES = 12, 32
 ANY_RELATION = 0.1  # the worth of a shared neighbour when the relations do not agree
 
 
@@ -22,7 +22,9 @@ def propose_through_fans(near: Side, far: Side, agreement: Rows, workers: Execut
     queries = partial(_queries, near.graph, far.graph, likely, agreement)
     # Hubs are near everything, and would otherwise fill every list.
     appeal = far.appeal() / (1 + far.graph.degrees()) ** 0.25
-    return search(queries, near.searching, far.graph.members, appeal, CANDIDATES, workers)
+    # In a dense graph, many entities share a few neighbours by chance.
+    count = int(np.clip(far.graph.degrees().mean(), FEWEST_CANDIDATES, MOST_CANDIDATES))
+    return search(queries, near.searching, far.graph.members, appeal, count, workers)
 
 
 def _queries(near: Topology, far: Topology, matches: Rows, agreement: Rows, askers: Ints) -> Rows:

@@ -28,7 +28,14 @@ def property_source(
 class PropertyEvidence:
     """Properties correspond when the same matched entities have them."""
 
-    weights = MappingProxyType({"like properties": 1.0, "both have properties": -0.5})
+    weights = MappingProxyType(
+        {
+            "like properties": 1.0,
+            "both have properties": -0.5,
+            "shared properties": 0.0,
+            "property gap": 0.0,
+        }
+    )
 
     def __init__(self, left: Rows, right: Rows, context: Context) -> None:
         ours, theirs = (
@@ -50,11 +57,13 @@ class PropertyEvidence:
         return []
 
     def measure(self, pairs: Candidates) -> dict[str, Floats]:
-        lengths = self._lengths[0][pairs.left] * self._lengths[1][pairs.right]
+        left, right = self._lengths[0][pairs.left], self._lengths[1][pairs.right]
         overlap = paired_dots(self._translated, self._right, pairs.left, pairs.right)
         return {
-            "like properties": overlap / (lengths + 1),
-            "both have properties": lengths / (lengths + 1),
+            "like properties": overlap / (left * right + 1),
+            "both have properties": left * right / (left * right + 1),
+            "shared properties": np.log(1 + overlap) / 2,
+            "property gap": np.abs(np.log((1 + left) / (1 + right))),
         }
 
 

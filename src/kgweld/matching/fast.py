@@ -2,7 +2,6 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
-import numpy as np
 from threadpoolctl import threadpool_limits
 
 from kgweld.candidates import Candidates
@@ -58,15 +57,11 @@ def _conclude(problem: Problem, state: State, threshold: float) -> Matching:
 
 def _twins(problem: Problem, weighing: Weighing | None) -> tuple[Ints, Ints]:
     comparisons = [each.comparison for each in weighing.correspondences] if weighing else []
-    left, right = (
-        np.arange(len(names))  # where many may link to one, twins are no rivals
-        if side == problem.many
-        else twin_classes(
-            graph,
-            names,
-            [getattr(each, side) for each in comparisons],
-            getattr(problem.seeds, side),
-        )
-        for side, graph, names in zip(Side, problem.graphs, problem.names, strict=True)
-    )
-    return left, right
+    classes = []
+    for side, graph, names, free in zip(
+        Side, problem.graphs, problem.names, problem.unclaimed(problem.seeds), strict=True
+    ):
+        fields = [getattr(each, side) for each in comparisons]
+        # Where many may link to one, twins are no rivals.
+        classes.append(twin_classes(graph, names, fields, free & (side != problem.many)))
+    return classes[0], classes[1]

@@ -16,7 +16,7 @@ class Phase(Enum):
 ROUNDS = {
     Phase.WARM_UP: (5, 12),
     Phase.EXAM: (4, 12),
-    Phase.FINISH: (3, 3),
+    Phase.FINISH: (3, 8),
     Phase.CLOSING: (1, 1),
 }
 STEADY = 0.02  # the share by which it may change

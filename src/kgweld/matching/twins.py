@@ -7,17 +7,20 @@ import polars as pl
 from numpy.typing import NDArray
 
 from kgweld.evidence.topology import Topology
-from kgweld.kernels import Ints
+from kgweld.kernels import Ints, Mask
 from kgweld.values.fields import Field
 
 MOST_ROUNDS = 64
 Hashes = NDArray[np.uint64]
 
 
-def twin_classes(graph: Topology, names: pl.Series, fields: list[Field], seeds: Ints) -> Ints:
-    """A number for each entity. Twins have equal names and values, and twins for neighbours."""
+def twin_classes(graph: Topology, names: pl.Series, fields: list[Field], free: Mask) -> Ints:
+    """A number for each entity. Twins have equal names and values, and twins for neighbours.
+
+    An entity that is not `free` to be linked, such as a seed, has no twin.
+    """
     colours = names.hash().to_numpy().copy()
-    colours[seeds] = _mixed(seeds)
+    colours[~free] = _mixed(np.flatnonzero(~free))
     for field in fields:
         for column in field.values.reshape(len(field.entities), -1).T:
             bits = column.astype(np.float64).view(np.uint64)

@@ -23,6 +23,7 @@ class Texts:
     """By the cosine of their n-grams, which also serves for codes and for sets of values."""
 
     kind: ClassVar = "text"
+    dimensions: ClassVar = 3  # in effect, since close texts come in families
     left: Field
     right: Field
     vectors: Rows  # of the distinct texts
@@ -38,6 +39,7 @@ class Categories:
     """Equal, or a known translation such as `PT` and `PRT`, or else different."""
 
     kind: ClassVar = "category"
+    dimensions: ClassVar = 1
     left: Field
     right: Field
     translations: Ints
@@ -67,6 +69,7 @@ class Numbers:
     """By the share of all values that lie between them, so that no scale or spread matters."""
 
     kind: ClassVar = "number"
+    dimensions: ClassVar = 1
     left: Field
     right: Field
     factor: float  # from the left unit to the right one
@@ -110,6 +113,10 @@ class Vectors:
                 for side in (ours, theirs)
             )
         return cls(left, right, (ours, theirs))
+
+    @property
+    def dimensions(self) -> int:
+        return min(self.points[0].shape[1], 10)
 
     @classmethod
     def bundling(cls, numbers: list[Numbers]) -> "Vectors":

@@ -40,7 +40,7 @@ class Correspondence:
         sizes = len(comparison.left.entities), len(comparison.right.entities)
         pairs = random_pairs(sizes, samples)
         distances = comparison.distance(pairs.left, pairs.right)
-        return cls(comparison, Unrelated.of(distances, max(sizes)))
+        return cls(comparison, Unrelated.of(distances, max(sizes), comparison.dimensions))
 
     def compare(self, pairs: Candidates) -> Compared:
         left, right = self.comparison.left, self.comparison.right

@@ -15,7 +15,6 @@ SCALES = 4.0 ** np.arange(-12, 1)
 PRIOR = np.array([0.36, *[0.06] * 4, *[0.05] * 4, *[0.04] * 2, 0.02, 0.1])
 LEAST_SHARES = 0.2 * PRIOR  # or self-training would shrink onto exact copies
 FITS = 8
-STEEPEST = 10.0
 
 
 class Chance(NamedTuple):
@@ -35,14 +34,17 @@ class Unrelated:
     power: float  # below that place, the share is taken to shrink as this power of the distance
 
     @classmethod
-    def of(cls, distances: Floats, entities: int) -> "Unrelated":
-        """`entities` is the larger side's count, so one pair in that many may be counterparts."""
+    def of(cls, distances: Floats, entities: int, dimensions: int) -> "Unrelated":
+        """`entities` is the larger side's count, so one pair in that many may be counterparts.
+
+        The power is estimated, and is at most the number of `dimensions` that the values fill.
+        """
         sample = np.sort(distances[distances > 0])
         trusted = min(max(2 * len(distances) // entities, 4), len(sample) // 2)
         far = min(8 * trusted, len(sample) - 1)
         spread = np.log(sample[far] / sample[trusted]) if len(sample) else 0
         power = np.log((far + 2) / (trusted + 1)) / (spread + 1e-9)
-        return cls(sample, len(distances), trusted, float(np.clip(power, 1, STEEPEST)))
+        return cls(sample, len(distances), trusted, float(np.clip(power, 1, dimensions)))
 
     def chance(self, distances: Floats, equal: Floats) -> Chance:
         """`equal` is the chance of no distance at all, which depends on how common a value is."""

@@ -67,14 +67,11 @@ class Weighing:
         compared = [each.compare(pairs) for each in self.correspondences]
         ratios = _ratios(compared, self.counterparts, pairs)
         strongest = ratios.max(axis=0, initial=0)
-        support = self.novelty @ np.maximum(ratios, 0)
-        if self.related:
+        support = np.maximum(self.novelty @ np.maximum(ratios, 0), strongest)
+        if self.related and len(compared) > 1:  # one field alone cannot depend on another
             log_odds = self.novelty @ _ratios(compared, self.relatives, pairs)
             support -= np.logaddexp(0, log_odds + np.log(self.related) - RELATIVE_DISCOUNT)
-        # Dependence between fields takes nothing from what one field says alone.
-        return Weight(
-            np.maximum(support, strongest), self.novelty @ np.maximum(-ratios, 0), strongest
-        )
+        return Weight(np.maximum(support, 0), self.novelty @ np.maximum(-ratios, 0), strongest)
 
 
 def _closeness(correspondences: list[Correspondence], links: Candidates) -> list[Closeness]:

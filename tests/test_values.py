@@ -198,6 +198,56 @@ def test_a_missing_encoder_extra_is_reported_before_reading(monkeypatch):
         kgweld.align("absent.csv", "absent.csv", encoder="any/model")
 
 
+@pytest.mark.parametrize(("size", "copies"), [(20, 5), (200, 200)])
+def test_repeated_rows_cost_no_links(size, copies):
+    pair = generate_registers(size, seed=4, gaps=0, noise=0)
+    left = pair.left.select("id", "name", "serial")
+    left = pl.concat([left, left.head(copies).with_columns(pl.col("id") + "-again")])
+    links = kgweld.align(left, pair.right).links.with_columns(
+        pl.col("left").str.strip_suffix("-again")
+    )
+    assert set(links.select("left", "right").rows()) == set(pair.gold.rows())
+
+
+@pytest.mark.parametrize("many", [None, "left"])
+def test_numbered_units_find_their_plant(many):
+    pair = generate_registers(60, seed=5, overlap=1, gaps=0, noise=0)
+    units = pl.concat(
+        pair.left.with_columns(pl.col("id", "name") + f" unit {n}") for n in (1, 2, 3)
+    )
+    links = kgweld.align(units, pair.right, many=many).links
+    assert links.height == (180 if many else 60)
+    assert set(links.select(pl.col("left").str.head(-7), "right").rows()) == set(pair.gold.rows())
+
+
+def test_sharing_a_town_in_four_columns_is_one_coincidence():
+    random = np.random.default_rng(0)
+    towns = generate_registers(400, overlap=1, gaps=0).left.select(
+        town="name", zip="serial", lat="lat", lon="lon"
+    )
+    left, right = (
+        table(prefix, **towns[random.integers(400, size=200)].to_dict()) for prefix in "ab"
+    )
+    firms = generate_registers(400, seed=9, overlap=1, gaps=0).left["name"]
+    alignment = kgweld.align(
+        left.with_columns(firms.head(200)), right.with_columns(firms.tail(200))
+    )
+    assert alignment.links.height <= 2
+
+
+@pytest.mark.parametrize(("word", "links"), [("Windrad", 0), ("TURBINE", 50)])
+def test_names_that_only_count_their_rows(word, links):
+    left, right = (
+        table(p, name=[f"{w} {n}" for n in range(50)]) for p, w in (("a", "Turbine"), ("b", word))
+    )
+    assert kgweld.align(left, right).links.height == links
+
+
+def test_a_pin_without_effect_is_noted(registers):
+    alignment = kgweld.align(registers.left, registers.right, pin={"lat": "operator"})
+    assert "lat=operator had no effect" in alignment.run["notes"][0]
+
+
 def test_a_handful_of_rows_is_enough():
     left = table(
         "a", name=["Melk", "Ybbs-Persenbeug", "Aschach", "Freudenau"], mw=[187.0, 236.5, 287, 172]

@@ -9,10 +9,22 @@ from kgweld.settings import Ipea
 if TYPE_CHECKING:
     from kgweld.alignment import Alignment, align
     from kgweld.evaluation.metrics import Score, evaluate
+    from kgweld.fusing import FusedGraph, fuse
     from kgweld.graph import Graph
     from kgweld.readers.graphs import read
 
-__all__ = ["Alignment", "Graph", "InputError", "Ipea", "Score", "align", "evaluate", "read"]
+__all__ = [
+    "Alignment",
+    "FusedGraph",
+    "Graph",
+    "InputError",
+    "Ipea",
+    "Score",
+    "align",
+    "evaluate",
+    "fuse",
+    "read",
+]
 
 # Imported on first use, so that `kgweld --help` does not wait for Numba and polars.
 _HOMES = {
@@ -20,6 +32,8 @@ _HOMES = {
     "align": "alignment",
     "Score": "evaluation.metrics",
     "evaluate": "evaluation.metrics",
+    "FusedGraph": "fusing",
+    "fuse": "fusing",
     "Graph": "graph",
     "read": "readers.graphs",
 }

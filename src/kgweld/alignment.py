@@ -16,7 +16,7 @@ from kgweld.matching.problem import Problem
 from kgweld.matching.result import Matching
 from kgweld.methods import matcher
 from kgweld.model import Model
-from kgweld.properties import ignoring, pinned
+from kgweld.properties import ignoring, pinned, unused_pins
 from kgweld.readers.graphs import read
 from kgweld.results import links_table, named_model, unmatched_table
 from kgweld.seeds import Known, gather_known
@@ -118,7 +118,7 @@ def align(
         compared = ignoring(left, right, settings.ignore)
         sides = Numbered.pair(*compared)
         problem = Problem.of(*sides, known.seeds, known.rejected)
-        problem = replace(problem, pins=pinned(*compared, settings.pin), many=settings.many)
+        problem = replace(problem, pins=pinned(left, right, settings.pin), many=settings.many)
     if loaded is not None:
         with stages.stage("encoding"):
             problem = problem.encoded(loaded)
@@ -150,6 +150,7 @@ def align(
             *left.notes,
             *right.notes,
             *known.notes,
+            *unused_pins(problem.pins, matching.weighing),
             *(matching.notes or _why_few(*compared, known, matching)),
         ],
     }
@@ -171,14 +172,14 @@ def _why_few(left: Graph, right: Graph, known: Known, matching: Matching) -> lis
         return [
             f"No link was found: the best of {len(matching.beliefs):,} candidate pairs has "
             f"confidence {matching.beliefs.score.max():.2f}, so the graphs seem to have nothing in "
-            "common. See unmatched.csv, or give more seeds."
+            "common. See unmatched.csv, or give known links with --seeds."
         ]
     if not all(graph.entities["label"].count() for graph in (left, right)):
         names = "a graph has no labels (name them with --label)"
     else:
         names = "no names are both alike and rare"
     if left.edges.is_empty() or right.edges.is_empty():
-        structure = "a graph has no edges"
+        structure = "there are no edges to go by"
     else:
         structure = "no seed singles out other entities (give more with --seeds)"
     values = "no values agree better than by chance, " if matching.weighing else ""

@@ -1,6 +1,5 @@
 """Names as vectors, from a model that the user chooses."""
 
-from collections.abc import Callable
 from importlib.util import find_spec
 from os import PathLike, fspath
 from typing import Any, Protocol, TypeAlias
@@ -27,8 +26,8 @@ def encoder_name(choice: EncoderChoice) -> str:
 def load_encoder(choice: EncoderChoice) -> Encoder:
     """A name that is no folder is looked up on the Hugging Face hub."""
     if not isinstance(choice, str | PathLike):
-        if not isinstance(getattr(choice, "encode", None), Callable):  # type: ignore[arg-type]
-            raise TypeError(f"An encoder needs a method encode, and {choice!r} has none")
+        if not hasattr(choice, "encode"):
+            raise InputError(f"{choice!r} is no encoder", "Give an object with a method encode.")
         return choice
     if find_spec("sentence_transformers") is None:
         raise InputError(
@@ -56,8 +55,8 @@ def encode_names(encoder: Encoder, names: tuple[pl.Series, pl.Series]) -> tuple[
         vectors = np.asarray(encoder.encode(distinct.to_list()), np.float32)
     if vectors.ndim != 2 or len(vectors) != len(distinct) or not np.isfinite(vectors).all():
         raise InputError(
-            f"The encoder gave an array of shape {vectors.shape} for {len(distinct):,} names",
-            "Make encode return one row of finite numbers for each.",
+            f"The encoder did not give {len(distinct):,} rows of finite numbers",
+            "Make encode return one such row for each text.",
         )
     vectors = vectors / (np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-12)
     encoded = np.pad(vectors, ((1, 0), (0, 0)))[both.rank("dense").fill_null(0).to_numpy()]

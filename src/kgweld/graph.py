@@ -35,6 +35,7 @@ class Graph:
     attributes: pl.DataFrame  # entity, property, value as written, datatype, language
     label_properties: tuple[str, ...] = ()
     sources: tuple[Source, ...] = ()
+    origin: str | None = None  # the path that it was read from
     notes: tuple[str, ...] = ()  # what a user should know about how it was read
 
     def labels(self) -> pl.DataFrame:

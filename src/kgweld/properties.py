@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import product
 
 import polars as pl
 
@@ -9,6 +10,8 @@ from kgweld.errors import InputError
 from kgweld.graph import Graph
 from kgweld.readers.labels import label_entities, short_name
 from kgweld.values.fields import NAME
+from kgweld.values.pairing import Pins
+from kgweld.values.weighing import Weighing
 
 
 def ignoring(left: Graph, right: Graph, names: Iterable[str]) -> tuple[Graph, Graph]:
@@ -17,7 +20,7 @@ def ignoring(left: Graph, right: Graph, names: Iterable[str]) -> tuple[Graph, Gr
         *(name for graph in (left, right) for name in graph.attributes["property"].unique()),
         *(name for graph in (left, right) for name in graph.edges["relation"].unique()),
     ]
-    ignored = [found for name in names for found in _called(name, known, "--ignore")]
+    ignored = [found for name in names for found in called(name, known, "--ignore")]
     return (_without(left, ignored), _without(right, ignored)) if ignored else (left, right)
 
 
@@ -25,7 +28,7 @@ def pinned(left: Graph, right: Graph, pins: Iterable[tuple[str, str]]) -> set[tu
     """The pairs by their full names. Every label property is the one field of names."""
 
     def fields(graph: Graph, name: str) -> list[str]:
-        found = _called(name, graph.attributes["property"].unique().to_list(), "--pin")
+        found = called(name, graph.attributes["property"].unique().to_list(), "--pin")
         return [NAME if each in graph.label_properties else each for each in found]
 
     return {
@@ -33,7 +36,16 @@ def pinned(left: Graph, right: Graph, pins: Iterable[tuple[str, str]]) -> set[tu
     }
 
 
-def _called(name: str, known: list[str], option: str) -> list[str]:
+def unused_pins(pins: Pins, weighing: Weighing | None) -> list[str]:
+    comparisons = [each.comparison for each in weighing.correspondences] if weighing else []
+    used = {pair for c in comparisons for pair in product(c.left.properties, c.right.properties)}
+    return [
+        f"The pin {ours or 'names'}={theirs or 'names'} had no effect: their values do not compare."
+        for ours, theirs in sorted(set(pins) - used - {(NAME, NAME)})
+    ]
+
+
+def called(name: str, known: list[str], option: str) -> list[str]:
     found = [name] if name in known else [each for each in known if _ends_in(each, name)]
     if not found:
         raise InputError(

@@ -41,7 +41,7 @@ def gather_known(left: Graph, right: Graph, seeds: Any, reject: Any, settings: S
     _check_seeds(given, rejected, settings.many)
     known = given.pairs.select(*PAIR, origin=pl.lit("seed"))
     if settings.same_ids:
-        shared = _same_ids(*ids).join(rejected.pairs, on=PAIR, how="anti")
+        shared = same_ids_of(*ids).join(rejected.pairs, on=PAIR, how="anti")
         shared = shared.join(known, on="left", how="anti").join(known, on="right", how="anti")
         known = pl.concat([known, shared.with_columns(origin=pl.lit("same id"))])
     sources = {"seeds": given.source, "reject": rejected.source}
@@ -110,7 +110,7 @@ def _check_seeds(seeds: _Given, rejected: _Given, many: Side | None) -> None:
             place = f" on line {first['line']}" if first["line"] else ""
             raise InputError(
                 f"{again[side]} is paired with {again[other]}, but also with {first[other]}{place}",
-                f"Keep one of the two, or allow it with --many {other}.",
+                f"Keep one of the two. Only `align --many {other}` allows both.",
                 seeds.name,
                 again["line"],
             )
@@ -123,7 +123,7 @@ def _check_seeds(seeds: _Given, rejected: _Given, many: Side | None) -> None:
         )
 
 
-def _same_ids(left_ids: pl.Series, right_ids: pl.Series) -> pl.DataFrame:
+def same_ids_of(left_ids: pl.Series, right_ids: pl.Series) -> pl.DataFrame:
     """Equal absolute IRIs and equal UUIDs name one entity. Other equal ids are an accident."""
 
     def keyed(ids: pl.Series, side: str) -> pl.DataFrame:

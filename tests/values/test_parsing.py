@@ -1,3 +1,5 @@
+from datetime import date
+
 import polars as pl
 import pytest
 from hypothesis import given
@@ -29,9 +31,10 @@ def test_any_float_reads_back(numbers):
     assert parsed(as_number, *map(repr, numbers)) == numbers
 
 
-@given(st.dates().filter(lambda date: 1000 < date.year < 3000))
+@given(st.dates(date(1900, 1, 1), date(2099, 1, 1)))
 def test_a_date_is_the_same_in_every_format(date):
-    formats = ["%Y-%m-%d", "%Y-%m-%dT10:30:00Z", "%d.%m.%Y", "%d/%m/%Y", "%d %B %Y"]
+    formats = ["%Y-%m-%d", "%Y-%m-%dT10:30:00Z", "%d.%m.%Y", "%d/%m/%Y", "%d %B %Y", "%d-%b-%Y"]
+    formats += ["%Y%m%d", "%d.%m.%y", "%d-%b-%y"] * (1950 <= date.year < 2050)
     [year] = set(parsed(as_year, *(date.strftime(format) for format in formats)))
     assert int(year) == date.year
 

@@ -14,7 +14,8 @@ from kgweld.values.text import Tokens, tf_idf, word_grams
 
 CANDIDATES = 8
 DIGITS = (2, 3, 4, 6)
-RIVAL_SHARE = 0.7  # an anchor's best rival has at most this share of its cosine
+RIVAL_SHARE = 0.7  # of the best cosine, from which a pair is a rival to it
+MOST_RIVALS = 3
 
 
 class Records:
@@ -28,7 +29,9 @@ class Records:
                 for kind, tokens in _tokens(field, worded).items():
                     parts[kind].append(Tokens(field.entities[tokens.rows] + first, tokens.hashes))
         merged = [Tokens(*map(np.concatenate, zip(*parts[k], strict=True))) for k in sorted(parts)]
-        self._vectors, self._first_right = tf_idf(merged, sum(shape)), np.int32(shape[0])
+        # A number has several tokens, which together weigh as one word.
+        weights = [len(DIGITS) ** -0.5 if "digits" in kind else 1 for kind in sorted(parts)]
+        self._vectors, self._first_right = tf_idf(merged, sum(shape), weights), np.int32(shape[0])
 
     def alike(self, eligible: tuple[Mask, Mask], workers: Executor) -> Candidates:
         return search_both_ways(self._vectors, eligible, CANDIDATES, workers)
@@ -37,7 +40,15 @@ class Records:
         """Pairs to learn from at first. They are not taken as links."""
         vectors, right = self._vectors, pairs.right + self._first_right
         pairs = pairs.scored(paired_dots(vectors, vectors, pairs.left, right))
-        clear = pairs[pairs.rival_scores() < RIVAL_SHARE * pairs.score]
+        rows = pairs.rows()
+        bests = rows.maxima()[pairs.left], rows.transposed().maxima()[pairs.right]
+        left, right = (
+            np.bincount(entity, pairs.score >= RIVAL_SHARE * best)[entity]
+            for entity, best in zip((pairs.left, pairs.right), bests, strict=True)
+        )
+        clear = pairs[(pairs.score >= np.maximum(*bests)) & (left * right <= MOST_RIVALS)]
+        # A few rivals on one side alone are taken for copies or units, of which one will do.
+        clear = clear.best_of_each_left().swapped().best_of_each_left().swapped()
         return clear.scored(np.ones(len(clear)))
 
 

@@ -10,16 +10,19 @@ from kgweld.candidates import Candidates
 from kgweld.evidence.context import Context
 from kgweld.evidence.records import Records
 from kgweld.kernels import Floats, Mask, map_blocks
-from kgweld.values.comparisons import Vectors
-from kgweld.values.correspondence import Correspondence
+from kgweld.values.comparisons import Comparison, Vectors
+from kgweld.values.correspondence import Correspondence, shared_rows
 from kgweld.values.fields import Fields
 from kgweld.values.pairing import Pins, pair_fields
 from kgweld.values.weighing import Weighing
 
 UNIT = 5.0  # the log-odds of one unit of a measurement
 USUAL_PRIOR = -4.5  # the log-odds that the fixed score starts from
-FIRM = 0.5  # faint beliefs would keep each other alive where the graphs share nothing
+FIRM = 0.85  # faint beliefs would keep each other alive where the graphs share nothing
+SURE = 0.98
+NEAREST_SHARE = 0.8  # of the distance to the next neighbour
 HOPED_OVERLAP = 0.2
+LIKELY = 0.2  # enough to pair properties on, and what each of a few copies gets
 HOPELESS = 2.0  # in log-odds: pairs with less are not proposed
 FEWEST_SAMPLES = 20_000
 EARLY = 2  # rounds, after which the anchors give way to links
@@ -70,22 +73,56 @@ class Values:
         self._texts = fields.text_vectors()
         records = Records(fields, similar_names.shape)
         self._alike = Candidates.union(records.alike(eligible, workers), similar_names)
-        self.anchors = records.anchors(self._alike)
+        self._anchors = records.anchors(self._alike)
+        self._searched: dict[object, Candidates] = {}
 
     def revised(self, known: ValueEvidence, beliefs: Candidates, rounds: int) -> ValueEvidence:
         """Learn from the beliefs after so many rounds."""
         firm = beliefs[beliefs.score > FIRM]
         # Pairing is slow, and only worth repeating while the links multiply.
         if rounds == EARLY or (rounds > EARLY and len(firm) > 3 * known.paired_on + 10):
-            known = self.paired(beliefs, known)
+            links = beliefs[beliefs.score > LIKELY]
+            known = self._weighed(self._compare(links), links, known)
         alike = Candidates.union(known.proposals.scored(np.zeros(len(known.proposals))), beliefs)
-        matched = float((beliefs if rounds <= EARLY else firm).score.sum())
-        return replace(known, weighing=known.weighing.learnt(beliefs, alike), matched=matched)
+        rows = beliefs.rows()
+        # An entity that surely has a counterpart counts, even if copies share the belief.
+        totals = np.maximum(rows.totals()[beliefs.left], rows.transposed().totals()[beliefs.right])
+        is_firm = (beliefs.score > FIRM) | (totals > SURE) | (rounds <= EARLY)
+        matched = float(beliefs.score[is_firm].sum())
+        return replace(
+            known, weighing=known.weighing.learnt(beliefs, alike, matched), matched=matched
+        )
 
-    def paired(self, beliefs: Candidates, known: ValueEvidence | None = None) -> ValueEvidence:
-        """Find the corresponding properties afresh."""
-        links = beliefs[beliefs.score > FIRM]
-        comparisons = pair_fields(self._fields.sides, self._texts, links, self._pins)
+    def first(self, known: Candidates, free: tuple[Mask, Mask]) -> ValueEvidence:
+        """Before there are beliefs, learn from the known links and from anchors."""
+        links = Candidates.union(known, self._anchors.within(free))
+        comparisons = self._compare(links)
+        # Long vectors share no tokens, but a neighbour far nearer than any other is as good.
+        long = [c for c in comparisons if isinstance(c, Vectors) and c.dimensions > 3]
+        if long:
+            links = Candidates.union(links, *(self._clearly_nearest(c).within(free) for c in long))
+            links = links.scored(np.ones(len(links)))
+            comparisons = self._compare(links)
+        return self._weighed(comparisons, links, None)
+
+    def _compare(self, links: Candidates) -> list[Comparison]:
+        return pair_fields(self._fields.sides, self._texts, links, self._pins)
+
+    def _clearly_nearest(self, vectors: Vectors) -> Candidates:
+        pairs = self._nearby(vectors)
+        _, ours, theirs = shared_rows(vectors.left, vectors.right, pairs)
+        pairs = pairs.scored(1 / (vectors.distance(ours, theirs) + 1e-9))
+        return pairs[pairs.rival_scores() < NEAREST_SHARE * pairs.score]
+
+    def _nearby(self, vectors: Vectors) -> Candidates:
+        key = vectors.left.properties, vectors.right.properties, vectors.points[1][0].tobytes()
+        if key not in self._searched:
+            self._searched[key] = vectors.nearby(self._alike.shape)
+        return self._searched[key]
+
+    def _weighed(
+        self, comparisons: list[Comparison], links: Candidates, known: ValueEvidence | None
+    ) -> ValueEvidence:
         samples = max(FEWEST_SAMPLES, sum(links.shape))
         found = self._workers.map(Correspondence.of, comparisons, [samples] * len(comparisons))
         weighing = Weighing.of(list(found), links)
@@ -99,7 +136,7 @@ class Values:
 
     def _promising(self, weighing: Weighing) -> Candidates:
         comparisons = [each.comparison for each in weighing.correspondences]
-        nearby = [c.nearby(self._alike.shape) for c in comparisons if isinstance(c, Vectors)]
+        nearby = [self._nearby(c) for c in comparisons if isinstance(c, Vectors)]
         alike = Candidates.union(self._alike, *nearby)
 
         def has_hope(start: int, stop: int) -> Mask:

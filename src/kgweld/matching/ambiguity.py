@@ -12,8 +12,9 @@ from kgweld.settings import Side
 FAINT = 0.01
 TIE = 1e-3  # beliefs that differ by less than this share are equal
 CLEAR = 0.9  # a pair with this share of its group's belief has been told apart
+NEAR = 0.3  # of the best belief: in a flat table, such rivals of a sure match are its siblings
 MOST_LISTED = 100
-# Namesakes may all be right. Of others only one is, so a guess among more would mostly be wrong.
+# Siblings may all be right. Of others only one is, so a guess among more would mostly be wrong.
 LARGEST_GUESS = 2
 PAIR = ["left", "right"]
 
@@ -34,6 +35,7 @@ def find_groups(
     names: tuple[pl.Series, pl.Series],
     twins: tuple[Ints, Ints],
     many: Side | None,
+    is_flat: bool,
 ) -> pl.DataFrame:
     """A row for each pair with rivals that are its namesakes, its twins or tied with it.
 
@@ -47,8 +49,8 @@ def find_groups(
         if side == many:
             continue
         named = table.with_columns(name=own_names.gather(table[side]))
-        for rows in (*_rival_groups(named, side), _twin_groups(named, side, own_twins)):
-            may_stand = pl.col("is_named") | (pl.col("group").list.len() <= LARGEST_GUESS)
+        for rows in (*_rival_groups(named, side, is_flat), _twin_groups(named, side, own_twins)):
+            may_stand = pl.col("are_siblings") | (pl.col("group").list.len() <= LARGEST_GUESS)
             columns = rows.select(*PAIR, "belief", "group", "total", may_stand=may_stand)
             found.append(columns.with_columns(side=pl.lit(side.value)))
     return (
@@ -59,20 +61,23 @@ def find_groups(
     )
 
 
-def _rival_groups(pairs: pl.DataFrame, side: Side) -> Iterator[pl.DataFrame]:
+def _rival_groups(pairs: pl.DataFrame, side: Side, is_flat: bool) -> Iterator[pl.DataFrame]:
     """Among the candidates of one entity, those with one name, and those with one belief."""
     other, belief = "right" if side == Side.LEFT else "left", pl.col("belief")
     ordered = pairs.sort(other, "belief", side).with_columns(
-        tie=(belief.log().diff().abs() > TIE).fill_null(True).cum_sum()
+        tie=(belief.log().diff().abs() > TIE).fill_null(True).cum_sum(),
+        near=pl.when(
+            belief >= NEAR * belief.max().over(other), belief.sum().over(other) > CLEAR
+        ).then(0),
     )
-    for key in ("name", "tie"):
+    for key in ("name", "tie", "near") if is_flat else ("name", "tie"):
         yield (
             ordered.drop_nulls(key)
             .filter(pl.len().over(other, key) > 1)
             .with_columns(
                 group=pl.col(side).over(other, key, mapping_strategy="join"),
                 total=belief.sum().over(other, key),
-                is_named=key == "name",
+                are_siblings=key != "tie",
             )
         )
 
@@ -88,6 +93,6 @@ def _twin_groups(pairs: pl.DataFrame, side: Side, twins: Ints) -> pl.DataFrame:
         pairs.with_columns(twins=twins[pairs[side].to_numpy()])
         .join(classes, "twins", maintain_order="left")
         .with_columns(
-            total=pl.col("belief") * pl.col("size"), is_named=pl.col("name").is_not_null()
+            total=pl.col("belief") * pl.col("size"), are_siblings=pl.col("name").is_not_null()
         )
     )

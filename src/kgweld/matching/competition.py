@@ -10,7 +10,7 @@ from kgweld.settings import Side
 
 PASSES = 20
 # Plain belief propagation (1.0) turns a slight lead among look-alikes into certainty.
-ECHO_REMOVED = 0.65
+ECHO_REMOVED = 0.8
 
 
 class Outcome(NamedTuple):

@@ -9,7 +9,7 @@ from kgweld.kernels import Floats
 from kgweld.matching.competition import Outcome
 from kgweld.matching.scorer import Questions
 
-WITHHELD_SHARE, MOST_HIDDEN = 0.25, 3000
+HIDDEN_SHARE, MOST_HIDDEN = 0.25, 3000
 DECOYS_PER_HIDDEN = 0.4
 FEWEST_SEEDS = 40
 
@@ -27,8 +27,7 @@ class Exam:
 
     @classmethod
     def of(cls, seeds: Candidates, with_decoys: bool) -> "Exam":
-        share = WITHHELD_SHARE / (1 + DECOYS_PER_HIDDEN * with_decoys)
-        hidden = min(int(share * len(seeds)), MOST_HIDDEN) * (len(seeds) >= FEWEST_SEEDS)
+        hidden = min(int(HIDDEN_SHARE * len(seeds)), MOST_HIDDEN) * (len(seeds) >= FEWEST_SEEDS)
         withheld = hidden + int(hidden * DECOYS_PER_HIDDEN) * with_decoys
         place = np.random.default_rng(0).permutation(len(seeds))
         return cls(

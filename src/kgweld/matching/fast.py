@@ -37,7 +37,7 @@ def _conclude(problem: Problem, state: State, threshold: float) -> Matching:
     weighing = state.values.weighing if state.values else None
     twins = _twins(problem, weighing)
     beliefs = evened(state.beliefs, twins)
-    groups = find_groups(beliefs, problem.names, twins, problem.many)
+    groups = find_groups(beliefs, problem.names, twins, problem.many, not problem.has_structure())
     standing = groups.filter(
         "may_stand", groups["total"] >= threshold, threshold <= Settings.threshold
     )

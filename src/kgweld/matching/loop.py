@@ -95,8 +95,7 @@ class Loop:
         if self._values is None:
             return None
         if state.values is None:
-            anchors = self._values.anchors.within(self._problem.unclaimed(beliefs))
-            return self._values.paired(Candidates.union(beliefs, anchors))
+            return self._values.first(beliefs, self._problem.unclaimed(beliefs))
         return self._values.revised(state.values, beliefs, state.schedule.done)
 
     def _gather(

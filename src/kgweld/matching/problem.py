@@ -11,6 +11,7 @@ from kgweld.evidence.topology import Topology
 from kgweld.kernels import Floats, Mask
 from kgweld.matching.numbering import Numbered, numbered_pairs
 from kgweld.settings import Side
+from kgweld.values.parsing import is_counter
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ class Problem:
     ) -> "Problem":
         return cls(
             (left.topology(), right.topology()),
-            (left.names(right.graph), right.names(left.graph)),
+            _meaningful(left.names(right.graph), right.names(left.graph)),
             (left.values(), right.values()),
             numbered_pairs(seeds, left, right),
             numbered_pairs(rejected, left, right),
@@ -60,3 +61,13 @@ class Problem:
             return ~left, ~right
         seeded = self.seeds.ends()
         return ~left & (self.closed_to[0] | seeded[0]), ~right & (self.closed_to[1] | seeded[1])
+
+
+def _meaningful(left: pl.Series, right: pl.Series) -> tuple[pl.Series, pl.Series]:
+    """`Turbine 7` and `Windrad 7` only count their rows. `Bus 7` and `BUS_7` are one numbering."""
+    name = pl.first().drop_nulls()
+    stem = name.first().str.to_lowercase().str.replace_all(r"[\W\d_]", "").alias("stem")
+    ours, theirs = (side.to_frame().select(is_counter(name), stem).row(0) for side in (left, right))
+    if ours[0] and theirs[0] and ours[1] != theirs[1]:
+        return left.clear(len(left)), right.clear(len(right))
+    return left, right

@@ -14,7 +14,7 @@ from kgweld.kernels import Mask
 from kgweld.matching.problem import Problem
 from kgweld.values.fields import Fields
 
-FEWEST_PAIRS = 300  # to learn from how alike names are by chance
+FEWEST_ENTITIES = 18  # to learn from how alike names are by chance
 
 
 def find_sources(
@@ -27,7 +27,7 @@ def find_sources(
     if all(values.height for values in problem.values):
         sources += [property_source(*problem.values, shape), ClassEvidence(*problem.values, shape)]
     is_named = all(names.count() for names in problem.names)
-    is_tiny = is_named and shape[0] * shape[1] < FEWEST_PAIRS
+    is_tiny = is_named and max(shape) < FEWEST_ENTITIES
     left, right = (names.clear(len(names)) if is_tiny else names for names in problem.names)
     fields = Fields.of(problem.values, (left, right), problem.meanings, problem.pins)
     similar = Candidates.none(shape)

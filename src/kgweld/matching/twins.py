@@ -22,9 +22,8 @@ def twin_classes(graph: Topology, names: pl.Series, fields: list[Field], free: M
     colours = names.hash().to_numpy().copy()
     colours[~free] = _mixed(np.flatnonzero(~free))
     for field in fields:
-        for column in field.values.reshape(len(field.entities), -1).T:
-            bits = column.astype(np.float64).view(np.uint64)
-            colours[field.entities] = _mixed(_mixed(colours[field.entities]) + bits)
+        bits = field.codes.view(np.uint64)
+        colours[field.entities] = _mixed(_mixed(colours[field.entities]) + bits)
     roles = _sums(_mixed(graph.roles.columns), graph.roles.starts)
     edges, count = graph.neighbours, 0
     for _ in range(MOST_ROUNDS):

@@ -6,6 +6,7 @@ from pathlib import Path
 import polars as pl
 
 from kgweld.errors import InputError
+from kgweld.graph import Graph
 
 NAMESPACE = r"https?://(?:iec\.ch/TC57|entsoe\.eu/CIM|cim\.ucaiug\.io)/"
 ENUMERATION = rf"^{NAMESPACE}[^#]*#\w+\.\w+$"  # such as PhaseCode.ABC: a value, and no entity
@@ -30,21 +31,21 @@ def as_rdf(text: str, path: Path) -> str:
     return re.sub(spellings, r"\1#_\2", text)
 
 
-def unresolved_notes(edges: pl.DataFrame, attributes: pl.DataFrame) -> tuple[str, ...]:
+def unresolved_notes(graph: Graph, name: str) -> tuple[str, ...]:
     """A note if the model refers to objects that none of its files describes."""
     relation = pl.col("relation")
-    references = edges.filter(relation.str.contains(f"^{NAMESPACE}"))
+    references = graph.edges.filter(relation.str.contains(f"^{NAMESPACE}"))
     if references.is_empty():
         return ()
     missing = (
         references.filter(~relation.str.contains("#Model.", literal=True))
-        .join(attributes, left_on="tail", right_on="entity", how="anti")["tail"]
+        .join(graph.attributes, left_on="tail", right_on="entity", how="anti")["tail"]
         .unique()
         .sort()
     )
     if missing.is_empty():
         return ()
     return (
-        f"{len(missing):,} objects, such as {missing[0]}, are referred to but not described. "
-        "Is a profile or the boundary set missing?",
+        f"{name}: {len(missing):,} objects, such as {missing[0]}, are referred to but not "
+        "described. Is a profile or the boundary set missing?",
     )

@@ -7,7 +7,6 @@ from itertools import islice
 import polars as pl
 
 from kgweld.graph import ATTRIBUTE_SCHEMA, EDGE_SCHEMA, Graph, Source
-from kgweld.readers.cim import unresolved_notes
 from kgweld.readers.labels import find_label_properties, label_entities
 
 
@@ -32,7 +31,7 @@ def build_graph(parts: list[Facts], label: str | None = None) -> Graph:
         attributes,
         label_properties,
         tuple(part.source for part in parts),
-        (*(note for part in parts for note in part.notes), *unresolved_notes(edges, attributes)),
+        notes=tuple(note for part in parts for note in part.notes),
     )
 
 

@@ -11,6 +11,7 @@ import polars as pl
 from kgweld.errors import InputError, reading
 from kgweld.graph import Graph, Source
 from kgweld.readers.cells import frame_cells, read_cells
+from kgweld.readers.cim import unresolved_notes
 from kgweld.readers.facts import Facts, build_graph
 from kgweld.readers.files import as_file
 from kgweld.readers.folders import Member, members_of
@@ -49,9 +50,9 @@ def read(
             "--edges takes two or three columns", "Give HEAD,TAIL or HEAD,RELATION,TAIL."
         )
     options = ReadOptions(format, encoding, header, id, tuple(edges) if edges else None)
-    notes: tuple[str, ...] = ()
+    origin, notes = None, tuple[str, ...]()
     if isinstance(source, str | PathLike):
-        name = str(source)
+        name = origin = str(source)
         members, notes = members_of(Path(source))
         parts = _read_files(members, options)
     elif hasattr(source, "is_directed"):
@@ -66,7 +67,9 @@ def read(
         graph = build_graph(parts, label) if parts else None
         if graph is None or graph.entities.is_empty():
             raise InputError("It holds no entities", "Give RDF or a table with at least one row.")
-    return replace(graph, notes=notes + graph.notes)
+    return replace(
+        graph, origin=origin, notes=(*notes, *graph.notes, *unresolved_notes(graph, name))
+    )
 
 
 def _read_files(members: list[Member], options: ReadOptions) -> list[Facts]:

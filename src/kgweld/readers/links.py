@@ -11,8 +11,9 @@ import polars as pl
 
 from kgweld.errors import InputError
 from kgweld.graph import ABSOLUTE_IRI, Source
+from kgweld.iris import as_ids
 from kgweld.readers.cells import Cells, frame_cells, read_cells
-from kgweld.readers.facts import text_frame
+from kgweld.readers.facts import Facts, text_frame
 from kgweld.readers.files import File, open_file
 from kgweld.readers.rdf import SYNTAXES, read_rdf
 from kgweld.readers.tables import clean_id
@@ -20,6 +21,7 @@ from kgweld.spreadsheets import unescape_formulas
 
 SAME_ENTITY = r"[#:](sameAs|exactMatch|equivalentClass|equivalentProperty)$"
 VERDICT_NAME = r"(is[ _]?)?(label|match|same|correct|duplicate|gold)$"
+SOURCES = ["left_source", "right_source"]
 YES, NO = ["1", "1.0", "true", "yes", "y"], ["0", "0.0", "false", "no", "n"]
 HEADER_WORD = (
     r"(?i)^(?:left|right|source|target|subject|object|from|to|id|iri|uri|entity|ent|node|kg|graph"
@@ -34,12 +36,18 @@ class Links:
 
 
 def read_links(
-    source: Any, known_ids: pl.Series, *, same: bool = True, may_be_empty: bool = False
+    source: Any,
+    known_ids: pl.Series,
+    *,
+    same: bool = True,
+    may_be_empty: bool = False,
+    source_names: list[str] | None = None,
 ) -> Links:
     """Read a file, a frame, a mapping or a sequence of pairs.
 
     `known_ids` tell a header from a first pair: a header holds none of them. Where a column
-    says yes or no to each pair, `same` chooses which of the two are wanted.
+    says yes or no to each pair, `same` chooses which of the two are wanted. Two further columns
+    of `source_names` become `left_source` and `right_source`.
     """
     file = open_file(Path(source)) if isinstance(source, str | PathLike) else None
     origin = file.source() if file else Source("the given pairs", "frame")
@@ -53,7 +61,11 @@ def read_links(
     if "predicate_id" in frame.columns:
         cells = _sssom_identities(cells, file, same)
     pairs = cells.frame.select(
-        unescape_formulas(clean_id(pl.col("left", "right"))),
+        *(
+            as_ids(ids, known_ids)
+            for ids in cells.frame.select(unescape_formulas(clean_id(pl.col("left", "right"))))
+        ),
+        **_stated_sources(cells.frame, source_names or []),
         line=cells.lines,
         is_seed=_optional(frame, "origin").is_in(["seed", "same id"]).fill_null(False),
         confidence=_optional(frame, "confidence")
@@ -68,7 +80,9 @@ def read_links(
             origin.name,
             incomplete["line"][0],
         )
-    return Links(pairs.unique(["left", "right"], keep="first", maintain_order=True), origin)
+    return Links(
+        pairs.unique(["left", "right", *SOURCES], keep="first", maintain_order=True), origin
+    )
 
 
 def read_ids(source: Any) -> pl.Series:
@@ -82,13 +96,37 @@ def read_ids(source: Any) -> pl.Series:
     )
 
 
+def _stated_sources(frame: pl.DataFrame, names: list[str]) -> dict[str, pl.Expr]:
+    others = frame.drop("left", "right").select(pl.col(pl.String))
+    stated = [column.name for column in others if names and column.is_in(names).all()]
+    stated = SOURCES if set(SOURCES) <= set(frame.columns) else stated
+    if len(stated) != 2:
+        return dict.fromkeys(SOURCES, pl.lit(None, pl.String))
+    return {name: pl.col(column) for name, column in zip(SOURCES, stated, strict=True)}
+
+
+def _alignment_cells(facts: Facts) -> pl.DataFrame:
+    """The equivalences of an OAEI Alignment, whose namespace may or may not end in `#`."""
+
+    def parts(rows: pl.DataFrame, name: str) -> pl.DataFrame:
+        cell, part, value = rows.columns[:3]
+        is_part = pl.col(part).str.contains(f"/alignment#?{name}$")
+        return rows.filter(is_part).select(cell=cell, **{name: pl.col(value).str.strip_chars()})
+
+    equal = parts(facts.attributes, "relation").filter(relation="=")
+    for name in ("entity1", "entity2"):
+        equal = equal.join(parts(facts.edges, name), "cell", maintain_order="left")
+    return equal.select(head="entity1", tail="entity2")
+
+
 def _file_cells(file: File, known_ids: pl.Series) -> Cells:
     if file.format in SYNTAXES:
-        edges = read_rdf(file).edges
-        same = edges.filter(pl.col("relation").str.contains(SAME_ENTITY)).select("head", "tail")
+        facts = read_rdf(file)
+        same = facts.edges.filter(pl.col("relation").str.contains(SAME_ENTITY))
+        same = pl.concat([same.select("head", "tail"), _alignment_cells(facts)])
         if same.is_empty():
             raise InputError(
-                "It holds no owl:sameAs triples",
+                "It holds no owl:sameAs triples and no OAEI Alignment",
                 "Give links as triples or as two columns of ids.",
                 file.path,
             )

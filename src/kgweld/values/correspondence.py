@@ -45,8 +45,9 @@ class Correspondence:
     def compare(self, pairs: Candidates) -> Compared:
         left, right = self.comparison.left, self.comparison.right
         present, ours, theirs = shared_rows(left, right, pairs)
-        peers = (left.peers[ours] + right.peers[theirs]).astype(np.float64)
-        equal = peers / (len(left.peers) + len(right.peers))
+        # The lesser share, since one graph may repeat a value only by listing a thing twice.
+        shares = left.peers[ours] / len(left.peers), right.peers[theirs] / len(right.peers)
+        equal = np.minimum(*shares).astype(np.float64)
         distances = self.comparison.distance(ours, theirs)
         return Compared(present, self.unrelated.chance(distances, equal))
 

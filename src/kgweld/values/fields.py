@@ -19,16 +19,22 @@ from kgweld.values.parsing import (
     as_number,
     as_vector,
     as_year,
+    is_counter,
     local_name,
     without_namespace,
 )
 from kgweld.values.text import character_grams, normalise, tf_idf, word_grams
 
 NAME, MEANING = "", "\0"  # stand for the label properties, and for an encoder's vectors of them
-SHORTEST_COUNTER = 8
 MOST_PROPERTIES = 500  # the most used ones of each graph
 MOST_NUMBERS, MOST_TEXTS, LONGEST_TEXT = 4, 16, 200  # of one property of one entity
 PARSED = 0.8  # the share of a property's values that must have a form
+# In this order, each on the properties whose values look as if it might take them.
+PARSERS = (
+    ("number", as_year, r"^\s*(?:19|20)\d{6}\s*$|\d[-./ ]\w+[-./ ]\d|, \d{4}"),
+    ("number", as_number, ""),
+    ("vector", as_vector, r"\."),
+)
 AXES = r"(?i:lat(?:itude)?)", r"(?i:lon(?:gitude|g)?|lng)"
 
 
@@ -56,6 +62,12 @@ class Field:
             return self._row_of.take(entities, mode="clip")
         rows = np.searchsorted(self.entities[:-1], entities)
         return np.where(self.entities[rows] == entities, rows, -1)
+
+    @cached_property
+    def codes(self) -> Floats:
+        """A number for each row, equal where the values are."""
+        columns = self.values.reshape(len(self.entities), -1)
+        return (np.nan_to_num(columns) * np.sqrt(2 + np.arange(columns.shape[1]))).sum(axis=1)
 
     @cached_property
     def _row_of(self) -> Ints:
@@ -110,11 +122,9 @@ def _informative(values: pl.DataFrame, pinned: list[str]) -> pl.DataFrame:
     """Without placeholders, rare properties and row counters, which agree by accident."""
     value = pl.col("value")
     values = values.filter(~value.str.contains(PLACEHOLDER))
-    number = value.str.extract(r"^\D{0,12}(\d{1,9})(?:\.0)?$").cast(pl.Int64)
-    counts_rows = (number.n_unique() == pl.len()) & (number.max() - number.min() < 2 * pl.len())
     used = (
         values.group_by("property")
-        .agg(pl.len(), is_counter=counts_rows.fill_null(False) & (pl.len() >= SHORTEST_COUNTER))
+        .agg(pl.len(), is_counter=is_counter(value))
         .with_columns(is_pinned=pl.col("property").is_in(pinned))
         .filter(pl.col("is_pinned") | ~pl.col("is_counter"))
         .sort("is_pinned", "len", "property", descending=True)
@@ -146,11 +156,12 @@ def _parsed(values: pl.DataFrame) -> pl.DataFrame:
     distinct = values.select("property", "value").unique()
     rest = distinct.filter(value.str.contains(r"\d").mean().over("property") >= PARSED)
     forms = []
-    for form, parse in (("number", as_number), ("number", as_year), ("vector", as_vector)):
-        tried = rest.with_columns(parse(value).over("property").alias(form))
+    for form, parse, shape in PARSERS:
+        shaped = value.str.contains(shape).mean().over("property") >= PARSED
+        tried = rest.filter(shaped).with_columns(parse(value).over("property").alias(form))
         fits = pl.col(form).is_not_null().mean().over("property") >= PARSED
         forms.append(tried.filter(fits))
-        rest = tried.filter(~fits).drop(form)
+        rest = rest.join(forms[-1], "property", "anti")
     parsed = pl.concat(forms, how="diagonal")
     return values.join(parsed, ["property", "value"], "left", maintain_order="left")
 
@@ -227,5 +238,7 @@ def _field(
 def count_peers(values: pl.Series) -> Floats:
     """A value seen once recurs as often as Good and Turing expect: ids hardly do, and years do."""
     counts = values.to_frame("value").select(pl.len().over("value")).to_series().to_numpy()
-    unseen = np.clip((counts == 2).sum() / max((counts == 1).sum(), 1), 0.02, 1)
+    unseen = np.clip(
+        (counts == 2).sum() / max((counts == 1).sum(), 1), min(0.02, 1 / len(counts)), 1
+    )
     return np.maximum(counts - 1, unseen).astype(np.float32)

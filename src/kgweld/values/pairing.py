@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from itertools import product
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -17,7 +17,6 @@ Pins: TypeAlias = Collection[tuple[str, str]]
 
 MOST_LINKS, SAMPLES = 600, 2000  # in one trial
 MOST_TEXT_TRIALS = 200
-FEWEST_LINKS = 2
 LEAST_LEAD = 1.1  # in standard deviations, of links over shuffled pairs
 LEAST_GAIN, LEAST_MEAN_GAIN = 3.0, 0.25  # in log-odds, over all links and on the average one
 # A point stands for two numbers, and a translation is fitted to the links that it is judged on.
@@ -25,28 +24,53 @@ PREFERENCE = {"vector": 2.0, "number": 1.05, "text": 1.0, "category": 0.95}
 WIDE = 20  # so many numbers of the same entities are one vector
 
 
+class Trial(NamedTuple):
+    """In order of precedence."""
+
+    is_pinned: bool
+    passed: bool
+    merit: float
+    comparison: Comparison
+
+
 def pair_fields(
     fields: tuple[list[Field], list[Field]], texts: Rows, links: Candidates, pins: Pins
 ) -> list[Comparison]:
     """The best comparison for each property that has a counterpart."""
-    links, ranked = links[:MOST_LINKS], []
+    trials = list(_trials(fields, texts, links[:MOST_LINKS], pins))
+    namesakes = [t for t in trials if t.comparison.left.key == t.comparison.right.key]
+    passed = {t.comparison.left.key for t in namesakes if t.passed}
+    failed = {t.comparison.left.key for t in namesakes} - passed
+    kept = [trial for trial in trials if trial.passed or trial.is_pinned]
+    # If the links speak against most properties of one name, it is the links that are wrong.
+    kept += namesakes if len(failed) > max(len(passed), 2) else []
+    chosen: list[Comparison] = []
+    for trial in sorted(kept, key=lambda trial: trial[:3], reverse=True):
+        if not any(_clash(trial.comparison, other) for other in chosen):
+            chosen.append(trial.comparison)
+    return _bundled(chosen)
+
+
+def _trials(
+    fields: tuple[list[Field], list[Field]], texts: Rows, links: Candidates, pins: Pins
+) -> Iterator[Trial]:
     contenders = list(_contenders(*fields, links, pins))
     beyond_luck = LEAST_GAIN + np.log(1 + len(contenders))
     for left, right in contenders:
         is_pinned, named_alike = _is_pinned(left, right, pins), left.key == right.key
         _, ours, theirs = shared_rows(left, right, links)
+        is_screened = len(ours) > 3 and not (is_pinned or named_alike)
+        least = 0 if named_alike else max(beyond_luck, LEAST_MEAN_GAIN * len(ours))
         for comparison in _comparisons(left, right, texts, ours, theirs):
-            if not (is_pinned or named_alike) and _lead(comparison, ours, theirs) < LEAST_LEAD:
+            if is_screened and _lead(comparison, ours, theirs) < LEAST_LEAD:
                 continue
-            gain, least = _gain(comparison, links), max(beyond_luck, LEAST_MEAN_GAIN * len(ours))
-            if is_pinned or gain >= least or (named_alike and (gain >= 0 or len(ours) < 5)):
-                merit = (max(gain, 0) + 4) * PREFERENCE[comparison.kind] * (1 + 0.2 * named_alike)
-                ranked.append((is_pinned, merit, comparison))
-    chosen: list[Comparison] = []
-    for *_, comparison in sorted(ranked, key=lambda entry: entry[:2], reverse=True):
-        if not any(_clash(comparison, other) for other in chosen):
-            chosen.append(comparison)
-    return _bundled(chosen)
+            gain = _gain(comparison, links)
+            # A unit factor that is fitted to false links must not win over none.
+            is_plain = not isinstance(comparison, Numbers) or comparison.factor == 1
+            passed = gain >= (least if is_plain else max(least, LEAST_GAIN))
+            merit = (max(gain, 0) * passed + 4) * PREFERENCE[comparison.kind]
+            passed |= named_alike and is_plain and len(ours) < 5
+            yield Trial(is_pinned, passed, merit * (1 + 0.2 * named_alike), comparison)
 
 
 def _is_pinned(left: Field, right: Field, pins: Pins) -> bool:
@@ -66,12 +90,14 @@ def _lead(comparison: Comparison, ours: Ints, theirs: Ints) -> float:
 
 
 def _clash(first: Comparison, second: Comparison) -> bool:
-    """A text may answer several, as a name may hold a town or an owner. Others answer one."""
+    """Only free text may answer several, as a name may hold a town or an owner."""
     shared = [
         not set(ours.properties).isdisjoint(theirs.properties)
         for ours, theirs in ((first.left, second.left), (first.right, second.right))
     ]
-    return all(shared) if first.kind == second.kind == "text" else any(shared)
+    fields = first.left, first.right, second.left, second.right
+    is_free_text = first.kind == second.kind == "text" and all(f.key != "type" for f in fields)
+    return all(shared) if is_free_text else any(shared)
 
 
 def _bundled(chosen: list[Comparison]) -> list[Comparison]:
@@ -100,7 +126,7 @@ def _contenders(
             likely = _among_best(first @ second.T, 2) | _among_best(second @ first.T, 2).T
         else:
             likely = _among_best(together.ravel(), MOST_TEXT_TRIALS).reshape(together.shape)
-        likely &= together >= FEWEST_LINKS
+        likely &= together > 0
         for (one, other), is_likely in zip(product(ours, theirs), likely.flat, strict=True):
             if is_likely or one.key == other.key or (pins and _is_pinned(one, other, pins)):
                 yield one, other

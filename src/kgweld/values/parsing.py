@@ -8,7 +8,7 @@ QUANTITY = (
     r"\s*(?:(?<prefix>[kMGT])?[A-Za-zµΩ°%€/²³]{1,4})?$"
 )
 PREFIXES = {"k": 1e3, "M": 1e6, "G": 1e9, "T": 1e12}
-DATE_FORMATS = ("%Y-%m-%d", "%Y/%m/%d", "%d.%m.%Y", "%d-%m-%Y", "%d %B %Y", "%B %d, %Y")
+DATE_FORMATS = ("%Y-%m-%d", "%Y/%m/%d", "%d.%m.%Y", "%d-%m-%Y", "%d-%b-%Y", "%d %B %Y", "%B %d, %Y")
 FLOAT = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 
 
@@ -42,12 +42,22 @@ def as_number(values: pl.Expr) -> pl.Expr:
 def as_year(values: pl.Expr) -> pl.Expr:
     """Dates as years with a fraction, so that they compare with plain years."""
     text = values.str.strip_chars().str.replace(r"(?:[T ]\d\d?:\d\d.*|Z)$", "")
+    text = text.str.replace(r"^((?:19|20)\d\d)([01]\d)([0-3]\d)$", "$1-$2-$3")
+    for century, years in (("20", "[0-4]"), ("19", "[5-9]")):
+        text = text.str.replace(rf"^(\d\d?[-./]\w{{1,3}}[-./])({years}\d)$", f"${{1}}{century}$2")
     day_first, month_first = (text.str.to_date(f, strict=False) for f in ("%d/%m/%Y", "%m/%d/%Y"))
     date = pl.coalesce(
         pl.when(month_first.count() > day_first.count()).then(month_first).otherwise(day_first),
         *(text.str.to_date(format, strict=False) for format in DATE_FORMATS),
     )
     return pl.when(date.dt.year() > 99).then(date.dt.year() + (date.dt.ordinal_day() - 1) / 366)
+
+
+def is_counter(values: pl.Expr) -> pl.Expr:
+    """Whether they are distinct whole numbers with few gaps, such as `17` or `Turbine 17`."""
+    number = values.str.extract(r"^\D{0,30}([0-9]{1,9})(?:\.0)?$").cast(pl.Int64)
+    is_dense = (number.max() - number.min() < 2 * values.len()) & ~number.has_nulls()
+    return (is_dense & (number.n_unique() == values.len()) & (values.len() >= 8)).fill_null(False)
 
 
 def as_vector(values: pl.Expr) -> pl.Expr:

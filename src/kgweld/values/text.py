@@ -63,8 +63,8 @@ def word_grams(texts: pl.Series, size: int) -> Tokens:
     )
 
 
-def tf_idf(parts: list[Tokens], texts: int) -> Rows:
-    """Unit vectors in which a token counts once, weighted by its rarity."""
+def tf_idf(parts: list[Tokens], texts: int, weights: list[float] | None = None) -> Rows:
+    """Unit vectors in which a token counts once, by its rarity and its part's weight up to 1."""
     rows = np.concatenate([part.rows for part in parts])
     # Hashing into more columns than there are tokens needs no vocabulary, and rarely collides.
     bits = min(max(len(rows).bit_length(), 16), 26)
@@ -72,6 +72,10 @@ def tf_idf(parts: list[Tokens], texts: int) -> Rows:
         [part.hashes * np.uint32(2654435761 + 2 * 40503 * salt) for salt, part in enumerate(parts)]
     )
     columns = (hashes >> (32 - bits)).astype(np.int32)
-    vectors = Rows.summing(rows, columns, np.ones(len(rows), np.float32), (texts, 1 << bits))
+    values = np.repeat(
+        np.array(weights or [1] * len(parts), np.float32), [len(part.rows) for part in parts]
+    )
+    vectors = Rows.summing(rows, columns, values, (texts, 1 << bits))
     holders = np.bincount(vectors.columns).astype(np.float32)[vectors.columns]
-    return vectors.with_values(np.log(np.float32(texts + 1) / holders)).unit()
+    rarity = np.log(np.float32(texts + 1) / holders)
+    return vectors.with_values(np.minimum(vectors.values, 1) * rarity).unit()

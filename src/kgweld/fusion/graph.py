@@ -1,0 +1,103 @@
+"""Several graphs as one, in which every fact keeps its source."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from kgweld.fusion.conflicts import resolve
+from kgweld.graph import Graph
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Merged:
+    """Ids and names are the fused ones. Those that start with `source_` are the inputs' own."""
+
+    sources: tuple[str, ...]
+    members: pl.DataFrame  # id, source, source_id, label: a row for each entity of each input
+    edges: pl.DataFrame  # head, relation, tail, source, source_relation, inverted
+    attributes: pl.DataFrame  # entity, property, value, datatype, language, source, source_property
+    conflicts: pl.DataFrame  # entity, property, language, source, value, kept
+    terms: pl.DataFrame  # source, kind, source_name, name, inverted: those that were merged
+    notes: tuple[str, ...]
+    inputs: tuple[Path, ...] = ()  # which no output may overwrite
+
+    @property
+    def entities(self) -> pl.DataFrame:
+        """`id`, the first `label`, and the `source` and `source_id` that the id comes from."""
+        first = pl.col("source", "source_id").first()
+        return self.members.group_by("id", maintain_order=True).agg(
+            pl.col("label").drop_nulls().first(), first
+        )
+
+    def counts(self) -> dict[str, Any]:
+        return {
+            "sources": list(self.sources),
+            "entities": self.members["id"].n_unique(),
+            "merged_entities": self.members.filter(pl.col("id").is_duplicated())["id"].n_unique(),
+            "edges": self.edges.n_unique(["head", "relation", "tail"]),
+            "values": self.attributes.n_unique(["entity", "property", "value", "language"]),
+            "merged_terms": self.terms.height,
+            "conflicts": self.conflicts.n_unique(["entity", "property", "language"]),
+        }
+
+
+def merge(
+    graphs: Mapping[str, Graph],
+    members: pl.DataFrame,
+    terms: pl.DataFrame,
+    rules: Mapping[str, str],
+    notes: tuple[str, ...],
+) -> Merged:
+    members = _with_ids(members)
+    edges, attributes = [], []
+    for name, graph in graphs.items():
+        own = members.filter(source=name)
+        ids = own["source_id"], own["id"]
+        head, tail, inverted = pl.col("head"), pl.col("tail"), pl.col("inverted")
+        edges.append(
+            _renamed(graph.edges, "relation", name, terms)
+            .with_columns(pl.col("head", "tail").replace_strict(*ids, return_dtype=pl.String))
+            .with_columns(
+                head=pl.when(inverted).then(tail).otherwise(head),
+                tail=pl.when(inverted).then(head).otherwise(tail),
+            )
+        )
+        attributes.append(
+            _renamed(graph.attributes, "property", name, terms)
+            .with_columns(pl.col("entity").replace_strict(*ids, return_dtype=pl.String))
+            .drop("inverted")
+        )
+    kept, conflicts = resolve(pl.concat(attributes), rules, list(graphs))
+    return Merged(tuple(graphs), members, pl.concat(edges), kept, conflicts, terms, notes)
+
+
+def _with_ids(members: pl.DataFrame) -> pl.DataFrame:
+    """A cluster takes its first member's id. If another has that, the source goes before it."""
+    key = ["first_source", "first_id"]
+    firsts = members.select(*key, id="first_id").unique(key, maintain_order=True)
+    firsts = firsts.with_columns(is_prefixed=False)
+    # Ids that were never changed come first, and so stay.
+    while (taken := ~firsts["id"].is_first_distinct()).any():
+        prefixed = pl.concat_str("first_source", "id", separator=":")
+        firsts = firsts.with_columns(
+            id=pl.when(taken).then(prefixed).otherwise("id"),
+            is_prefixed=taken | firsts["is_prefixed"],
+        ).sort("is_prefixed", maintain_order=True)
+    return members.join(firsts, key, maintain_order="left").select(
+        "id", "source", "source_id", "label"
+    )
+
+
+def _renamed(facts: pl.DataFrame, kind: str, source: str, terms: pl.DataFrame) -> pl.DataFrame:
+    merged = terms.filter(source=source, kind=kind).select("source_name", "name", "inverted")
+    return facts.join(
+        merged, left_on=kind, right_on="source_name", how="left", maintain_order="left"
+    ).select(
+        *(pl.coalesce("name", kind).alias(kind) if c == kind else c for c in facts.columns),
+        pl.lit(source).alias("source"),
+        pl.col(kind).alias(f"source_{kind}"),
+        pl.col("inverted").fill_null(False),
+    )

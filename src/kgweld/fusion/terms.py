@@ -1,0 +1,103 @@
+"""Which relations and properties of several graphs are one."""
+
+from collections.abc import Mapping
+from itertools import combinations
+
+import polars as pl
+
+from kgweld.candidates import Candidates
+from kgweld.fusion.clusters import Clusters
+from kgweld.graph import Graph
+from kgweld.matching.numbering import Numbered
+from kgweld.matching.problem import Problem
+from kgweld.matching.result import Matching
+from kgweld.readers.labels import LABEL_NAMES, short_name
+from kgweld.values.correspondence import Correspondence
+from kgweld.values.fields import Fields
+from kgweld.values.pairing import pair_fields
+from kgweld.values.weighing import Weighing
+from kgweld.vocabularies import relations_table
+
+# A narrower relation covers little of the broader one. A property may just have gaps on one side.
+RELATION_SHARE, PROPERTY_SHARE = 0.7, 0.8
+SAMPLES = 20_000
+SCHEMA = dict.fromkeys(["source", "kind", "source_name", "name"], pl.String) | {
+    "inverted": pl.Boolean
+}
+
+
+def merged_terms(graphs: Mapping[str, Graph], clusters: Clusters) -> pl.DataFrame:
+    """A row for each relation or property that takes the name of one in an earlier source."""
+    used = {
+        (name, kind): set(terms.unique())
+        for name, graph in graphs.items()
+        for kind, terms in (
+            ("relation", graph.edges["relation"]),
+            ("property", graph.attributes["property"]),
+        )
+    }
+    renamed: dict[tuple[str, str, str], tuple[str, bool]] = {}
+    for left, right in combinations(graphs, 2):
+        links = clusters.between(left, right)
+        for kind, ours, theirs, is_inverse in _equivalents(graphs[left], graphs[right], links):
+            name, is_turned = renamed.get((left, kind, ours), (ours, False))
+            # Two terms of one source never merge, or its facts could not be told apart again.
+            if (right, kind, theirs) not in renamed and name not in used[right, kind]:
+                renamed[right, kind, theirs] = name, is_inverse != is_turned
+                used[right, kind].add(name)
+    rows = [(*term, *target) for term, target in sorted(renamed.items())]
+    return pl.DataFrame(rows, SCHEMA, orient="row")
+
+
+def _equivalents(
+    left: Graph, right: Graph, links: pl.DataFrame
+) -> list[tuple[str, str, str, bool]]:
+    if links.is_empty():
+        return []
+    sides = Numbered.pair(left, right)
+    problem = Problem.of(*sides, links, links.clear())
+    nothing = Candidates.none(problem.seeds.shape)
+    table = relations_table(
+        problem, Matching(nothing, nothing, weighing=_weighing(problem)), *sides
+    )
+    is_relation, shares = pl.col("kind") == "relation", pl.col("left_share", "right_share")
+    same_values = (pl.col("kind") != "category") & (pl.col("factor").fill_null(1) == 1)
+    table = table.filter(
+        pl.when(is_relation)
+        .then(pl.min_horizontal(shares) >= RELATION_SHARE)
+        .otherwise(same_values & (pl.max_horizontal(shares) >= PROPERTY_SHARE))
+    ).with_columns(is_relation=is_relation)
+    # A point in one column answers two others, but is neither of them.
+    is_part = pl.any_horizontal(pl.len().over(side, "kind") > 1 for side in ("left", "right"))
+    table = table.filter(~(is_part & (pl.col("kind") == "vector")))
+    table = table.filter(
+        pl.col(side).is_first_distinct().over("is_relation") for side in ("left", "right")
+    )
+    found = [
+        (
+            "relation" if row["is_relation"] else "property",
+            row["left"],
+            row["right"],
+            row["direction"] == "inverse",
+        )
+        for row in table.iter_rows(named=True)
+    ]
+    labels = [graph.label_properties for graph in (left, right)]
+    if all(len(each) == 1 and short_name(each[0]) in LABEL_NAMES for each in labels):
+        found.append(("property", labels[0][0], labels[1][0], False))
+    return [
+        (kind, ours, theirs, is_inverse)
+        for kind, ours, theirs, is_inverse in found
+        if kind == "relation"
+        or all(
+            name in graph.attributes["property"] for name, graph in ((ours, left), (theirs, right))
+        )
+    ]
+
+
+def _weighing(problem: Problem) -> Weighing | None:
+    fields = Fields.of(problem.values, problem.names, None, ())
+    if fields is None:
+        return None
+    comparisons = pair_fields(fields.sides, fields.text_vectors(), problem.seeds, ())
+    return Weighing.of([Correspondence.of(each, SAMPLES) for each in comparisons], problem.seeds)

@@ -9,12 +9,14 @@ from kgweld.settings import Ipea
 if TYPE_CHECKING:
     from kgweld.alignment import Alignment, align
     from kgweld.evaluation.metrics import Score, evaluate
+    from kgweld.explanation import Explanation, explain
     from kgweld.fusing import FusedGraph, fuse
     from kgweld.graph import Graph
     from kgweld.readers.graphs import read
 
 __all__ = [
     "Alignment",
+    "Explanation",
     "FusedGraph",
     "Graph",
     "InputError",
@@ -22,6 +24,7 @@ __all__ = [
     "Score",
     "align",
     "evaluate",
+    "explain",
     "fuse",
     "read",
 ]
@@ -32,6 +35,8 @@ _HOMES = {
     "align": "alignment",
     "Score": "evaluation.metrics",
     "evaluate": "evaluation.metrics",
+    "Explanation": "explanation",
+    "explain": "explanation",
     "FusedGraph": "fusing",
     "fuse": "fusing",
     "Graph": "graph",

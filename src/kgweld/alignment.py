@@ -9,7 +9,9 @@ from typing import Any
 
 import polars as pl
 
+from kgweld.casebook import Casebook
 from kgweld.encoders import EncoderChoice, encoder_name, load_encoder
+from kgweld.explanation import Explanation, explain_entity
 from kgweld.graph import Graph
 from kgweld.matching.numbering import Numbered
 from kgweld.matching.problem import Problem
@@ -18,12 +20,15 @@ from kgweld.methods import matcher
 from kgweld.model import Model
 from kgweld.properties import ignoring, pinned, unused_pins
 from kgweld.readers.graphs import read
+from kgweld.report.page import render
 from kgweld.results import links_table, named_model, unmatched_table
 from kgweld.seeds import Known, gather_known
 from kgweld.settings import Ipea, Settings
 from kgweld.stages import Progress, Stages
 from kgweld.vocabularies import relations_table
-from kgweld.writers.run_folder import write_run
+from kgweld.writers.links import write_links
+from kgweld.writers.run_folder import CASEBOOK, REPORT, recorded_inputs, write_run
+from kgweld.writers.staging import csv_writer, spare_inputs, text_writer
 
 FEW = 0.02  # of the smaller graph
 
@@ -38,18 +43,28 @@ class Alignment:
     unmatched: pl.DataFrame
     relations: pl.DataFrame
     run: dict[str, Any]
+    _casebook: Casebook
     model: Model | None = None  # what the method ipea has learnt
 
     def write(self, folder: str | PathLike[str]) -> None:
         """Write a run folder, replacing any earlier run in it."""
-        tables = {
-            "links.csv": self.links,
-            "unmatched.csv": self.unmatched,
-            "relations.csv": self.relations,
+        files = {
+            "links.csv": csv_writer(self.links),
+            "unmatched.csv": csv_writer(self.unmatched),
+            "relations.csv": csv_writer(self.relations),
+            CASEBOOK: self._casebook.save,
+            REPORT: text_writer(render(self._casebook, self.relations, self.run)),
         }
-        inputs = [source for role in self.run["inputs"].values() for source in role]
-        files = [Path(source["name"]) for source in inputs if source["sha256"]]
-        write_run(Path(folder), tables, self.run, files)
+        write_run(Path(folder), files, self.run, recorded_inputs(self.run))
+
+    def write_links(self, path: str | PathLike[str]) -> None:
+        """As `owl:sameAs` (`.nt`, `.ttl`), SSSOM (`.tsv`) or an OAEI Alignment (`.rdf`)."""
+        spare_inputs([Path(path)], recorded_inputs(self.run))
+        write_links(self.links, Path(path))
+
+    def explain(self, id: str, side: str | None = None) -> Explanation:
+        """Why an entity got its link, or none. `side` is needed where both graphs have the id."""
+        return explain_entity(self._casebook, id, side)
 
     def __repr__(self) -> str:
         return f"Alignment({self.links.height:,} links, {self.unmatched.height:,} unmatched)"
@@ -127,6 +142,7 @@ def align(
         links = links_table(matching, known.seeds, *sides)
         unmatched = unmatched_table(matching, links, *sides)
         relations = relations_table(problem, matching, *sides)
+        casebook = Casebook.of(matching, links, known.rejected, *sides)
     sources = {"left": left.sources, "right": right.sources}
     sources |= {role: (source,) for role, source in known.sources.items()}
     run = {
@@ -155,7 +171,7 @@ def align(
         ],
     }
     model = named_model(matching.learnt, *sides) if matching.learnt else None
-    return Alignment(left, right, links, unmatched, relations, run, model)
+    return Alignment(left, right, links, unmatched, relations, run, casebook, model)
 
 
 def _why_few(left: Graph, right: Graph, known: Known, matching: Matching) -> list[str]:

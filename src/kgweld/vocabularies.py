@@ -87,7 +87,7 @@ def _properties(
         ]
         factor = float(f"{comparison.factor:.4g}") if isinstance(comparison, Numbers) else None
         names = [
-            [_shown(name, side) for name in field.properties]
+            [shown_name(name, side) for name in field.properties]
             for field, side in zip(fields, (left, right), strict=True)
         ]
         # A point in one property answers both a latitude and a longitude.
@@ -96,5 +96,5 @@ def _properties(
             yield ours, theirs, "same", support, *shares, comparison.kind, factor
 
 
-def _shown(name: str, side: Numbered) -> str:
+def shown_name(name: str, side: Numbered) -> str:
     return next(iter(side.graph.label_properties), "(id)") if name in (NAME, MEANING) else name

@@ -101,3 +101,15 @@ def test_ipea_settings_reach_the_run(run, file):
     assert (settings["k"], settings["relations"]) == (3, False)
     assert "k cannot be 'x'" in run("align g.csv g.csv -o out --method ipea --ipea k=x")[0]
     assert run("align g.csv g.csv -o out --ipea k=3")[0] == 2
+
+
+def test_from_aligning_to_explaining_exporting_and_fusing(run, file, tmp_path):
+    file("north.csv", "id,name,mw\nn1,Melk,187\nn2,Ybbs,236\n")
+    file("south.csv", "id,name,mw\ns1,Ybbs,236\ns2,Melk,188\n")
+    run("align north.csv south.csv -o out")
+    assert "Linked to: Melk (s2)" in run("explain out n1")[1].out
+    assert "2 links" in run("export out -o links.rdf")[1].out
+    printed = run("fuse north.csv south.csv --links links.rdf --rule mw=max -o all.ttl --json")[1]
+    assert json.loads(printed.out)["files"] == ["all.ttl", "all.conflicts.csv"]
+    assert '"187"' not in (tmp_path / "all.ttl").read_text()
+    assert "format is not known" in run("fuse absent.csv south.csv -o all.docx")[0]

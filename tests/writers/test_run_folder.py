@@ -21,7 +21,9 @@ def test_a_new_run_replaces_the_earlier_one_and_nothing_else(alignment, small, t
     file("notes.txt", "mine")
     small.write(tmp_path)
     assert set(contents(tmp_path)) == {
+        "evidence.zip",
         "links.csv",
+        "report.html",
         "unmatched.csv",
         "relations.csv",
         "run.json",

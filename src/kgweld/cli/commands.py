@@ -21,8 +21,11 @@ from kgweld.cli.options import (
     Labels,
     Methods,
     Output,
+    OutputFile,
+    SameIds,
+    Threshold,
+    assignments,
     chosen_method,
-    pinned_pairs,
     read_options,
     single,
 )
@@ -50,14 +53,15 @@ def _common(
 
 @app.command()
 def demo(output: Output = Path("kgweld-demo"), as_json: AsJson = False) -> None:
-    """Align two generated registers of a power grid, and score the links."""
+    """Align and fuse two generated registers of a power grid, and score the links."""
     from kgweld.cli.progress import showing_progress
-    from kgweld.evaluation.demo import run_demo
+    from kgweld.evaluation.demo import FUSED, run_demo
 
     with showing_progress() as progress:
         alignment, score = run_demo(output, progress)
     text = (
-        f"{printing.describe_run(alignment.run, output / 'run')}\n{printing.describe_score(score)}"
+        f"{printing.describe_run(alignment.run, output / 'run')}\n"
+        f"Fused       {output / 'run' / FUSED}\n{printing.describe_score(score)}"
     )
     printing.show(alignment.run | {"score": asdict(score)}, text, as_json)
 
@@ -71,9 +75,7 @@ def align(
     reject: Annotated[
         list[Path] | None, typer.Option(metavar="FILE", help="Pairs that must not be linked.")
     ] = None,
-    threshold: Annotated[
-        float, typer.Option(metavar="P", min=0, max=1, help="The least confidence of a link.")
-    ] = Settings.threshold,
+    threshold: Threshold = Settings.threshold,
     many: Annotated[
         Side | None, typer.Option(help="Let several entities of this side link to the same one.")
     ] = None,
@@ -87,9 +89,7 @@ def align(
     method: Methods = Method.FAST,
     device: Devices = Device.CPU,
     ipea: IpeaSettings = None,
-    same_ids: Annotated[
-        bool, typer.Option(help="Link equal absolute IRIs and UUIDs.")
-    ] = Settings.same_ids,
+    same_ids: SameIds = Settings.same_ids,
     threads: Annotated[int | None, typer.Option(metavar="N", help="All cores by default.")] = None,
     format: Formats = None,
     encoding: Encodings = None,
@@ -115,7 +115,7 @@ def align(
             reject=single(reject, "--reject"),
             threshold=threshold,
             many=many,
-            pin=pinned_pairs(pin),
+            pin=assignments(pin, "--pin", "LEFT=RIGHT"),
             ignore=ignore or (),
             encoder=encoder,
             method=chosen_method(method, ipea),
@@ -129,6 +129,89 @@ def align(
     alignment.write(output)
     run = alignment.run
     printing.show(run, printing.describe_run(run, output), as_json, run["notes"])
+
+
+@app.command()
+def explain(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="What `align` wrote.")],
+    id: Annotated[str, typer.Argument(help="An entity's id, or its label.")],
+    side: Annotated[Side | None, typer.Option(help="Needed if both graphs have the id.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show why an entity got its link, or none."""
+    explanation = kgweld.explain(folder, id, side)
+    printing.show(asdict(explanation), str(explanation), as_json)
+
+
+@app.command()
+def export(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="What `align` wrote.")],
+    output: OutputFile,
+) -> None:
+    """Write a run's links as owl:sameAs (.nt, .ttl), SSSOM (.tsv) or an OAEI Alignment (.rdf)."""
+    from kgweld.writers.links import export_links
+
+    print(f"Wrote {export_links(folder, output):,} links to {output}")
+
+
+@app.command()
+def fuse(
+    graphs: Annotated[list[Path], typer.Argument(help="Two or more. The first one's ids stay.")],
+    output: OutputFile,
+    links: Annotated[
+        list[Path] | None, typer.Option(metavar="FILE", help="All the links; else it aligns first.")
+    ] = None,
+    seeds: Annotated[list[Path] | None, typer.Option(metavar="FILE", help="Known links.")] = None,
+    to: Annotated[
+        str | None,
+        typer.Option(metavar="FORMAT", help="nt, nq, ttl, trig, csv, parquet, graphml or neo4j."),
+    ] = None,
+    rule: Annotated[
+        list[str] | None,
+        typer.Option(metavar="PROPERTY=RULE", help="For conflicts: mean, min, max, prefer:SOURCE."),
+    ] = None,
+    name: Annotated[
+        list[str] | None, typer.Option("--name", help="What to call each source, in order.")
+    ] = None,
+    threshold: Threshold = Settings.threshold,
+    same_ids: SameIds = Settings.same_ids,
+    format: Formats = None,
+    encoding: Encodings = None,
+    header: Headers = None,
+    id: Ids = None,
+    edges: Edges = None,
+    label: Labels = None,
+    as_json: AsJson = False,
+) -> None:
+    """Make one graph of several, keeping every fact and its source."""
+    from kgweld.cli.progress import showing_progress
+    from kgweld.writers.fused import check_output
+
+    options = read_options(
+        len(graphs),
+        format=format,
+        encoding=encoding,
+        header=header,
+        id=id,
+        edges=edges,
+        label=label,
+    )
+    check_output(output, to, [*graphs, *(links or []), *(seeds or [])])
+    with showing_progress() as progress:
+        fused = kgweld.fuse(
+            *(kgweld.read(graph, **own) for graph, own in zip(graphs, options, strict=True)),
+            links=single(links, "--links"),
+            seeds=single(seeds, "--seeds"),
+            rules=dict(assignments(rule, "--rule", "PROPERTY=RULE")),
+            names=name,
+            threshold=threshold,
+            same_ids=same_ids,
+            progress=progress,
+        )
+    result = fused.counts() | {"files": [str(path) for path in fused.write(output, to)]}
+    printing.show(
+        result | {"notes": fused.notes}, printing.describe_fusion(result), as_json, fused.notes
+    )
 
 
 @app.command()

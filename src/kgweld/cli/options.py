@@ -37,6 +37,13 @@ Labels = Annotated[
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 Output = Annotated[Path, typer.Option("-o", "--output", metavar="DIR", help="The folder to write.")]
+OutputFile = Annotated[
+    Path, typer.Option("-o", "--output", metavar="FILE", help="Its suffix chooses the format.")
+]
+Threshold = Annotated[
+    float, typer.Option(metavar="P", min=0, max=1, help="The least confidence of a link.")
+]
+SameIds = Annotated[bool, typer.Option(help="Link equal absolute IRIs and UUIDs.")]
 Methods = Annotated[Method, typer.Option(help="fast, or the paper's model, which needs PyTorch.")]
 Devices = Annotated[Device, typer.Option(help="Where --method ipea runs.")]
 Encoders = Annotated[
@@ -49,14 +56,13 @@ IpeaSettings = Annotated[
 ]
 
 
-def chosen_method(method: Method, assignments: list[str] | None) -> Method | Ipea:
-    if not assignments:
+def chosen_method(method: Method, changes: list[str] | None) -> Method | Ipea:
+    if not changes:
         return method
     if method != Method.IPEA:
         raise typer.BadParameter("it needs --method ipea", param_hint="--ipea")
     settings = asdict(Ipea())
-    for assignment in assignments:
-        name, _, value = assignment.partition("=")
+    for name, value in assignments(changes, "--ipea", "NAME=VALUE"):
         try:
             kind = type(settings[name])
             settings[name] = _yes(value, "--ipea") if kind is bool else _converted(kind, value)
@@ -74,10 +80,10 @@ def _converted(kind: type, value: str) -> Any:
         return value
 
 
-def pinned_pairs(pins: list[str] | None) -> list[tuple[str, str]]:
-    if any("=" not in pin for pin in pins or []):
-        raise typer.BadParameter("give LEFT=RIGHT", param_hint="--pin")
-    return [pin.partition("=")[::2] for pin in pins or []]
+def assignments(texts: list[str] | None, option: str, form: str) -> list[tuple[str, str]]:
+    if any("=" not in text for text in texts or []):
+        raise typer.BadParameter(f"give {form}", param_hint=option)
+    return [text.partition("=")[::2] for text in texts or []]
 
 
 def single(files: list[Path] | None, option: str) -> Path | None:

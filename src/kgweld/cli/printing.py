@@ -40,6 +40,20 @@ def describe_run(run: Mapping[str, Any], folder: Path) -> str:
             "Links": f"{counts['links']:,}" + (f" ({', '.join(parts)})" if parts else ""),
             "Unmatched": f"{counts['unmatched_left']:,} left, {counts['unmatched_right']:,} right",
             "Written": str(folder / "links.csv"),
+            "Review": str(folder / "report.html"),
+        }
+    )
+
+
+def describe_fusion(result: Mapping[str, Any]) -> str:
+    return _aligned(
+        {
+            "Sources": ", ".join(result["sources"]),
+            "Entities": f"{result['entities']:,} ({result['merged_entities']:,} merged)",
+            "Facts": f"{result['edges']:,} edges, {result['values']:,} values",
+            "Terms": f"{result['merged_terms']:,} relations and properties merged",
+            "Conflicts": f"{result['conflicts']:,}",
+            "Written": "\n".join(result["files"]),
         }
     )
 

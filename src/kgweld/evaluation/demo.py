@@ -6,11 +6,14 @@ from kgweld.alignment import Alignment, align
 from kgweld.errors import InputError
 from kgweld.evaluation.generator import generate
 from kgweld.evaluation.metrics import Score, evaluate
+from kgweld.fusing import fuse
 from kgweld.stages import Progress
+
+FUSED = "fused.trig"
 
 
 def run_demo(folder: Path, progress: Progress | None = None) -> tuple[Alignment, Score]:
-    """Write two generated registers into `folder`, and their alignment into `folder/run`."""
+    """Write two generated registers into `folder`, and the results into `folder/run`."""
     pair = generate(3000)
     tables = {"left": pair.left, "right": pair.right, "seeds": pair.seeds(0.1), "gold": pair.gold}
     files = {folder / f"{name}.csv": table.write_csv().encode() for name, table in tables.items()}
@@ -23,4 +26,5 @@ def run_demo(folder: Path, progress: Progress | None = None) -> tuple[Alignment,
     left, right, seeds, gold = files
     alignment = align(left, right, seeds=seeds, progress=progress)
     alignment.write(folder / "run")
+    fuse(alignment).write(folder / "run" / FUSED)
     return alignment, evaluate(alignment, gold)

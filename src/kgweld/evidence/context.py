@@ -56,6 +56,10 @@ class Evidence(Protocol):
     """One kind of evidence, under one round's beliefs."""
 
     @property
+    def kind(self) -> str:
+        """What an explanation calls it."""
+
+    @property
     def weights(self) -> Mapping[str, float]:
         """Each measurement's weight in log-odds, before any seed has been learnt from."""
 

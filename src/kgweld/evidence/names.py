@@ -48,6 +48,8 @@ class Names:
 class NameEvidence:
     """Names do not depend on beliefs, so one object serves every round."""
 
+    kind = "names"
+
     def __init__(
         self, names: Names, similar: Candidates, workers: Executor, is_weighed: bool
     ) -> None:

@@ -34,6 +34,7 @@ class Totals(NamedTuple):
 
 
 class NeighbourEvidence:
+    kind = "neighbours"
     weights = MappingProxyType(
         {
             "shared": 0.0,

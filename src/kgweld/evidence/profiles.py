@@ -14,6 +14,7 @@ from kgweld.sparse import Rows, paired_dots
 class ProfileEvidence:
     """Two entities that each have an unmatched spouse are more alike than two that do not."""
 
+    kind = "relations"
     weights = MappingProxyType({"open relations": 2.0, "left open": -0.4, "right open": -0.4})
 
     def __init__(self, context: Context) -> None:

@@ -28,6 +28,7 @@ def property_source(
 class PropertyEvidence:
     """Properties correspond when the same matched entities have them."""
 
+    kind = "properties"
     weights = MappingProxyType(
         {
             "like properties": 1.0,
@@ -70,6 +71,7 @@ class PropertyEvidence:
 class ClassEvidence:
     """A breaker is no bus, if both graphs know breakers and buses."""
 
+    kind = "classes"
     weights = MappingProxyType({"other class": -8.0})
 
     def __init__(self, left: pl.DataFrame, right: pl.DataFrame, shape: tuple[int, int]) -> None:

@@ -38,6 +38,7 @@ class ValueEvidence:
     matched: float  # how many entities are believed to have a counterpart
     paired_on: int  # how many links the properties were paired on
 
+    kind = "values"
     weights = MappingProxyType({"values": UNIT, "values against": 0.0, "strongest value": 0.0})
 
     def __call__(self, context: Context) -> "ValueEvidence":

@@ -50,6 +50,7 @@ class Vicinities:
 
 
 class VicinityEvidence:
+    kind = "neighbours"
     weights = MappingProxyType({"vicinity": 2.0})
 
     def __init__(self, left: Vicinities, right: Vicinities, context: Context) -> None:

@@ -12,11 +12,13 @@ from kgweld.errors import InputError
 from kgweld.ipea.loop import Decision, Loop
 from kgweld.matching.assignment import assign
 from kgweld.matching.problem import Problem
+from kgweld.matching.reasons import Reasons, worth_explaining
 from kgweld.matching.result import Matching
 from kgweld.model import Learnt
 from kgweld.settings import Device, Ipea, Settings
 from kgweld.stages import Stages
 
+VIEWS = ("structure", "relations", "attributes")
 NO_START = (
     "The method ipea has nothing to learn from: it needs two seeds, or two pairs whose names or "
     "attributes are clearly alike. Give some with --seeds, or try the default method."
@@ -75,7 +77,10 @@ def conclude(loop: Loop, decision: Decision, threshold: float) -> Matching:
             for name, weights in network.named_parameters(prefix)
         },
     )
-    return Matching(beliefs, links, learnt)
+    kept = worth_explaining(beliefs) | beliefs.among(links)
+    parts = (decision.weights.mean(axis=0) * comparison.cosines)[kept].T
+    reasons = Reasons(beliefs[kept], dict(zip(VIEWS, parts, strict=True)), "similarity")
+    return Matching(beliefs, links, learnt, reasons=reasons)
 
 
 @contextmanager

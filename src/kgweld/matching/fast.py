@@ -52,7 +52,13 @@ def _conclude(problem: Problem, state: State, threshold: float) -> Matching:
         chosen = passing.swapped().best_of_each_left().swapped()
     else:
         chosen = assign(passing)
-    return Matching(beliefs, beliefs[beliefs.among(chosen)], groups=groups, weighing=weighing)
+    return Matching(
+        beliefs,
+        beliefs[beliefs.among(chosen)],
+        groups=groups,
+        reasons=state.reasons,
+        weighing=weighing,
+    )
 
 
 def _twins(problem: Problem, weighing: Weighing | None) -> tuple[Ints, Ints]:

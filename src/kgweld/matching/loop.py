@@ -15,6 +15,7 @@ from kgweld.matching.assignment import assign
 from kgweld.matching.competition import Outcome, choose_freely, compete
 from kgweld.matching.exam import Exam
 from kgweld.matching.problem import Problem
+from kgweld.matching.reasons import Reasons
 from kgweld.matching.schedule import Phase, Schedule
 from kgweld.matching.scorer import Scorer
 from kgweld.matching.sources import find_sources
@@ -38,6 +39,7 @@ class State:
     leanings: tuple[Floats, Floats]
     scorer: Scorer | None = None
     values: ValueEvidence | None = None
+    reasons: Reasons | None = None  # after the closing round
 
 
 class Loop:
@@ -78,7 +80,8 @@ class Loop:
             new = beliefs.scored(beliefs.score * (1 - MEMORY))
             beliefs = Candidates.union(new, held.scored(held.score * MEMORY))
         following = schedule.after(_total(held), _total(beliefs))
-        state = State(following, exam, beliefs, leanings, scorer, values)
+        reasons = Reasons.of(beliefs, evidence, measured, scorer) if closing else None
+        state = State(following, exam, beliefs, leanings, scorer, values, reasons)
         return self._set_exam(state) if schedule.phase != following.phase == Phase.EXAM else state
 
     def _set_exam(self, state: State) -> State:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from kgweld.candidates import Candidates
+from kgweld.matching.reasons import Reasons
 from kgweld.model import Learnt
 from kgweld.values.weighing import Weighing
 
@@ -18,4 +19,5 @@ class Matching:
     learnt: Learnt | None = None
     notes: tuple[str, ...] = ()
     groups: pl.DataFrame | None = None  # see `ambiguity.groups`
+    reasons: Reasons | None = None
     weighing: Weighing | None = None  # the corresponding properties

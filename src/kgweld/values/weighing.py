@@ -72,6 +72,11 @@ class Weighing:
             relatives = [each.closeness(members, RELATIVE_DOUBT) for each in compared]
         return replace(self, counterparts=counterparts, relatives=relatives, related=related)
 
+    def parts(self, pairs: Candidates) -> Floats:
+        """Each correspondence's log-odds, shaped (correspondences, pairs)."""
+        compared = [each.compare(pairs) for each in self.correspondences]
+        return self.novelty[:, None] * _ratios(compared, self.counterparts, pairs)
+
     def weigh(self, pairs: Candidates) -> Weight:
         compared = [each.compare(pairs) for each in self.correspondences]
         ratios = _ratios(compared, self.counterparts, pairs)

@@ -6,15 +6,25 @@ from pathlib import Path
 
 import polars as pl
 
+from kgweld.casebook import Casebook
 from kgweld.errors import InputError
 from kgweld.iris import OWN, SAME_AS, as_iris
 from kgweld.writers.property_graphs import xml_text
-from kgweld.writers.staging import lines_writer, write_together
+from kgweld.writers.run_folder import CASEBOOK, RECORD, recorded_inputs
+from kgweld.writers.staging import lines_writer, spare_inputs, write_together
 
 FORMATS = {".nt": "sameas", ".ttl": "sameas", ".tsv": "sssom", ".rdf": "oaei", ".xml": "oaei"}
 ALIGNMENT = "http://knowledgeweb.semanticweb.org/heterogeneity/alignment#"
 RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
 FLOAT = "http://www.w3.org/2001/XMLSchema#float"
+
+
+def export_links(folder: Path, path: Path) -> int:
+    """Write the links of a run folder, and return their number."""
+    links = Casebook.load(folder / CASEBOOK).links
+    spare_inputs([path], recorded_inputs(json.loads((folder / RECORD).read_bytes())))
+    write_links(links, path)
+    return links.height
 
 
 def write_links(links: pl.DataFrame, path: Path) -> None:

@@ -11,7 +11,6 @@ from kgweld.iris import OWN, SAME_AS, as_iris, minted
 FORMATS = ("nt", "nq", "ttl", "trig")
 ESCAPES = {"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r"}
 STATEMENT = ["subject", "predicate", "object"]
-ID, NAME, INVERSE = (f"<{OWN}{term}>" for term in ("id", "name", "inverseName"))
 
 
 def lines(graph: Merged, format: str) -> pl.Series:
@@ -94,25 +93,25 @@ def _aliases(members: pl.DataFrame) -> pl.DataFrame:
 def _originals(graph: Merged, members: pl.DataFrame) -> list[pl.DataFrame]:
     """What each source called an entity or a term, wherever it is written otherwise."""
     ids = members.filter(pl.col("node") != "<" + pl.col("source_id") + ">")
+    relation = pl.when("inverted").then(pl.lit("inverseRelation")).otherwise(pl.lit("relation"))
     terms = pl.concat(
         [
-            graph.edges.select("source", "inverted", name="relation", original="source_relation"),
+            graph.edges.select("source", role=relation, name="relation", own="source_relation"),
             graph.attributes.select(
-                "source", inverted=False, name="property", original="source_property"
+                "source", role=pl.lit("property"), name="property", own="source_property"
             ),
         ]
     ).unique(maintain_order=True)
     terms = terms.with_columns(node=_terms(terms["name"]))
-    terms = terms.filter(pl.col("node") != "<" + pl.col("original") + ">")
-    called = pl.when("inverted").then(pl.lit(INVERSE)).otherwise(pl.lit(NAME))
+    terms = terms.filter(pl.col("node") != "<" + pl.col("own") + ">")
     return [
         rows.select(
             subject="node",
-            predicate=predicate,
-            object=_quoted(pl.col(column)),
+            predicate=pl.format(f"<{OWN}{{}}>", "role"),
+            object=_quoted(pl.col("own")),
             graph=_graph(rows, ":names"),
         )
-        for rows, predicate, column in ((ids, pl.lit(ID), "source_id"), (terms, called, "original"))
+        for rows in (ids.with_columns(role=pl.lit("id"), own="source_id"), terms)
     ]
 
 

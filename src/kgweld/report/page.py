@@ -1,0 +1,138 @@
+"""The review page: one file, with its data as JSON that only ever becomes text."""
+
+import hashlib
+import json
+from base64 import b64encode
+from collections.abc import Mapping
+from importlib.resources import files
+from os.path import commonpath
+from string import Template
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from kgweld.casebook import Casebook
+from kgweld.report.queue import review_queue
+from kgweld.results import SIDES
+
+MOST_LINKS, MOST_UNMATCHED = 20_000, 10_000  # the second for each side
+MOST_EDGES, MOST_VALUES, MOST_AGREEMENTS = 200_000, 200_000, 100_000
+LONGEST_VALUE = 300
+
+
+def render(book: Casebook, relations: pl.DataFrame, run: Mapping[str, Any]) -> str:
+    assets = files("kgweld.report")
+    script = "\n".join((assets / f"{n}.js").read_text("utf-8") for n in ("model", "detail", "app"))
+    return Template((assets / "page.html").read_text("utf-8")).substitute(
+        style=(assets / "page.css").read_text("utf-8"),
+        script=script,
+        digest=b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        data=_data(book, relations, run).replace("<", "\\u003c"),
+    )
+
+
+def _data(book: Casebook, relations: pl.DataFrame, run: Mapping[str, Any]) -> str:
+    """Tables by column. An entity is its row in `entities`."""
+    queue = review_queue(book)
+    listed = _listed(book, queue)
+    tables = _tables(book, listed, queue) | {"relations": relations.head(500)}
+    found = book.links.filter(origin="found")["confidence"].to_numpy()
+    names = [[source["name"] for source in run["inputs"][side]] for side in SIDES]
+    identity = "\n".join(book.entities["id"])
+    limits = {"edges": MOST_EDGES, "values": MOST_VALUES, "agreements": MOST_AGREEMENTS}
+    summary = {
+        # Answers belong to the two graphs, and so outlast a new run on them.
+        "key": hashlib.sha256(identity.encode()).hexdigest()[:16],
+        "inputs": [commonpath(each) for each in names],
+        # The downloads replace the run's own files, so they have to hold those pairs too.
+        "seeds": book.links.filter(origin="seed").select(SIDES).rows(),
+        "rejected": book.rejected.rows(),
+        "is_cut": any(tables[name].height == most for name, most in limits.items()),
+        "histogram": np.bincount(
+            (found * 100 + 1e-6).astype(int).clip(0, 99), minlength=100
+        ).tolist(),
+        "entities": book.entities.height,
+        **{name: run[name] for name in ("graphs", "counts", "notes", "settings")},
+    }
+    columns = (f'"{name}":{_by_column(table)}' for name, table in tables.items())
+    return "{" + ",".join([f'"summary":{json.dumps(summary)}', *columns]) + "}"
+
+
+def _listed(book: Casebook, queue: pl.DataFrame) -> pl.DataFrame:
+    """The entities to list: the queue, the least sure links, and the unmatched with most hope."""
+    links, parts = book.links.tail(MOST_LINKS), []
+    for side in SIDES:
+        hope = book.candidates.group_by(id=side).agg(pl.col("confidence").max())
+        unmatched = (
+            book.entities.filter(side=side)
+            .join(book.links, left_on="id", right_on=side, how="anti")
+            .join(hope, "id", "left")
+            .sort("confidence", "id", descending=[True, False], nulls_last=True)
+        )
+        ids = pl.concat([queue[side], links[side], unmatched["id"].head(MOST_UNMATCHED)])
+        parts.append(
+            pl.DataFrame(
+                {"side": side, "id": ids.unique(maintain_order=True)},
+                dict.fromkeys(["side", "id"], pl.String),
+            )
+        )
+    listed = pl.concat(parts).with_columns(rank=pl.int_range(pl.len()).over("side"))
+    return listed.sort("rank", "side")
+
+
+def _tables(book: Casebook, listed: pl.DataFrame, queue: pl.DataFrame) -> dict[str, pl.DataFrame]:
+    """Where facts have to be cut, those of the entities that are listed first stay."""
+    ranked = book.entities.join(listed, ["side", "id"], "left", maintain_order="left")
+    ranked = ranked.sort("rank", "side", nulls_last=True, maintain_order=True).with_row_index(
+        "number"
+    )
+
+    def numbered(table: pl.DataFrame, *columns: str) -> pl.DataFrame:
+        for column in columns:
+            own = ranked.filter(side=column) if column in SIDES else ranked
+            keys = [] if column in SIDES else ["side"]
+            numbers = own.select(*keys, "number", pl.col("id").alias(column))
+            table = table.join(numbers, [*keys, column], maintain_order="left")
+            table = table.with_columns(pl.col("number").alias(column)).drop("number")
+        first = pl.min_horizontal(columns)
+        return (
+            table.filter(first < listed.height)
+            .sort(first, maintain_order=True)
+            .drop("side", strict=False)
+        )
+
+    links = book.links.select(*SIDES, "confidence", "origin", "group")
+    tables = {
+        "links": numbered(links, *SIDES),
+        "candidates": numbered(book.candidates.drop("unit"), *SIDES).head(4 * listed.height),
+        "edges": numbered(book.edges, "head", "tail").head(MOST_EDGES),
+        "values": numbered(book.values, "entity").head(MOST_VALUES),
+        "agreements": numbered(book.agreements, *SIDES).head(MOST_AGREEMENTS),
+        "queue": numbered(queue.with_row_index("place"), *SIDES).sort("place").drop("place"),
+    }
+    tables["values"] = tables["values"].with_columns(pl.col("value").str.head(LONGEST_VALUE))
+    ends = ("left", "right", "head", "tail", "entity")
+    used = pl.concat(t[c] for t in tables.values() for c in t.columns if c in ends).unique()
+    entities = ranked.filter(pl.col("rank").is_not_null() | pl.col("number").is_in(used.implode()))
+    tables["entities"] = entities.select(
+        "number",
+        "id",
+        "label",
+        right=pl.col("side") == "right",
+        listed=pl.col("rank").is_not_null(),
+    )
+    return tables
+
+
+def _by_column(table: pl.DataFrame) -> str:
+    """A column of few distinct texts becomes those texts, and a number for each row."""
+
+    def packed(name: str) -> pl.Expr:
+        column = pl.col(name)
+        if name != "relation" and not name.endswith("property"):
+            return column.implode()
+        texts, codes = column.unique().sort().implode(), (column.rank("dense") - 1).implode()
+        return pl.struct(texts=texts, codes=codes).alias(name)
+
+    return table.select(map(packed, table.columns)).write_ndjson().strip()

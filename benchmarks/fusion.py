@@ -25,7 +25,7 @@ Pair = tuple[str, str]
 
 
 def five_graphs(folder: Path) -> None:
-    """Both ways are judged on the pairs that their clusters imply, one pair of graphs at a time."""
+    """Each way is judged on the pairs that its clusters imply, one pair of graphs at a time."""
     graphs = {path.stem: kgweld.read(path) for path in sorted(folder.glob("*.nt"))}
     home = {id: name for name, graph in graphs.items() for id in graph.entities["id"]}
     seeds, gold = (
@@ -54,6 +54,7 @@ def five_graphs(folder: Path) -> None:
     print(
         f"| Pairwise runs, then closure | {f1(list(networkx.connected_components(closure))):.3f} |"
     )
+    print(f"| Pairwise runs, no clusters | {f1(list(closure.edges)):.3f} |")
     members = kgweld.fuse(*graphs.values(), seeds=seeds).members
     print(f"| fuse | {f1(members.group_by('id').agg('source_id')['source_id'].to_list()):.3f} |")
 

@@ -179,6 +179,8 @@ def _why_few(left: Graph, right: Graph, known: Known, matching: Matching) -> lis
     smaller, found = min(left.entities.height, right.entities.height), len(matching.links)
     if found + known.seeds.height > FEW * smaller and (found or known.seeds.height >= smaller):
         return []
+    if known.seeds.height > FEW * smaller:
+        return ["No link was found beyond the given ones."]
     if found:
         return [
             f"Only {found:,} of {smaller:,} entities were linked: the graphs seem to have next to "
@@ -188,7 +190,7 @@ def _why_few(left: Graph, right: Graph, known: Known, matching: Matching) -> lis
         return [
             f"No link was found: the best of {len(matching.beliefs):,} candidate pairs has "
             f"confidence {matching.beliefs.score.max():.2f}, so the graphs seem to have nothing in "
-            "common. See unmatched.csv, or give known links with --seeds."
+            "common. Known links, given with --seeds, may help."
         ]
     if not all(graph.entities["label"].count() for graph in (left, right)):
         names = "a graph has no labels (name them with --label)"

@@ -119,7 +119,7 @@ def _names(graphs: list[Graph], given: list[str] | None) -> list[str]:
         return list(given)
     paths = [Path(graph.origin) if graph.origin else Path() for graph in graphs]
     for candidates in (
-        [path.name.split(".")[0] for path in paths],
+        [re.sub(r"(\.[A-Za-z]+)+$", "", path.name) for path in paths],
         [path.name for path in paths],
         [path.resolve().parent.name if path.name else "" for path in paths],
     ):

@@ -21,7 +21,7 @@ def is_iri(ids: pl.Series) -> pl.Series:
 def as_iris(ids: pl.Series, scope: str | pl.Series) -> pl.Series:
     """An absolute IRI stays, with what no IRI may hold escaped. Another id joins its `scope`."""
     absolute = is_iri(ids)
-    escaped = _mapped(ids, absolute & ids.str.contains(FORBIDDEN), _escape_forbidden)
+    escaped = _mapped(ids, absolute & _is_suspect(ids), _escape_forbidden)
     return escaped.zip_with(absolute, minted(ids.set(absolute, ""), scope))
 
 
@@ -37,13 +37,22 @@ def as_ids(iris: pl.Series, known: pl.Series) -> pl.Series:
     bare = _mapped(iris.str.replace(f"^{OWN}[^:]*:", ""), is_minted, unquote)
     suspects = unknown & iris.str.contains("%", literal=True)
     if suspects.any():
-        odd = known.filter(is_iri(known) & known.str.contains(FORBIDDEN)).unique()
+        odd = known.filter(is_iri(known) & _is_suspect(known)).unique()
         iris = iris.replace(as_iris(odd, ""), odd)
     return bare.zip_with(is_minted.fill_null(False), iris).alias(iris.name)
 
 
 def _escape_forbidden(iri: str) -> str:
-    return re.sub(FORBIDDEN, lambda found: quote(found[0]), iri)
+    """Brackets are for an IPv6 host alone, `%` for an escape, and `#` comes once."""
+    host = re.match(r"[^/]*//\[[0-9A-Fa-f:.]+\]|", iri)
+    start, rest = (host[0], iri[host.end() :]) if host else ("", iri)
+    rest = re.sub(rf"{FORBIDDEN}|[\[\]]|%(?![0-9A-Fa-f]{{2}})", lambda found: quote(found[0]), rest)
+    before, mark, fragment = rest.partition("#")
+    return start + before + mark + fragment.replace("#", "%23")
+
+
+def _is_suspect(iris: pl.Series) -> pl.Series:
+    return iris.str.contains(rf"{FORBIDDEN}|[\[\]]|#.*#|%(?:.?[^0-9A-Fa-f]|.?$)")
 
 
 def _mapped(texts: pl.Series, chosen: pl.Series, change: Callable[[str], str]) -> pl.Series:

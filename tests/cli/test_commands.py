@@ -110,6 +110,6 @@ def test_from_aligning_to_explaining_exporting_and_fusing(run, file, tmp_path):
     assert "Linked to: Melk (s2)" in run("explain out n1")[1].out
     assert "2 links" in run("export out -o links.rdf")[1].out
     printed = run("fuse north.csv south.csv --links links.rdf --rule mw=max -o all.ttl --json")[1]
-    assert json.loads(printed.out)["files"] == ["all.ttl", "all.conflicts.csv"]
+    assert json.loads(printed.out)["files"] == ["all.ttl", "all.ttl.conflicts.csv"]
     assert '"187"' not in (tmp_path / "all.ttl").read_text()
     assert "format is not known" in run("fuse absent.csv south.csv -o all.docx")[0]

@@ -1,4 +1,5 @@
 import polars as pl
+import pyoxigraph
 import pytest
 
 import kgweld
@@ -94,3 +95,38 @@ def test_an_input_is_never_overwritten(file):
     with pytest.raises(kgweld.InputError, match="overwritten"):
         kgweld.fuse(north, south, links=[("1", "2")]).write(south)
     assert south.read_text() == SOUTH.write_csv()
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "conflicts"),
+    [
+        ("007", "7", 2),
+        ("9007199254740992", "9007199254740993", 2),
+        ("40", "n/a", 0),
+        ("http://iec.ch/TC57/cim16#Phase.A", "http://iec.ch/TC57/CIM100#Phase.A", 0),
+    ],
+)
+def test_what_counts_as_a_conflict(ours, theirs, conflicts):
+    north, south = NORTH.with_columns(mw=pl.lit(ours)), SOUTH.with_columns(mw=pl.lit(theirs))
+    assert kgweld.fuse(north, south, links=[("1", "2")]).conflicts.height == conflicts
+
+
+def test_one_name_in_two_units_stays_two_properties():
+    left = generate_registers(60, gaps=0).left.select("id", "name", "capacity_mw")
+    right = left.with_columns(pl.col("capacity_mw") * 1000)
+    links = left.select(left="id", right="id")
+    graph = kgweld.fuse(left, right, links=links, rules={"capacity_mw": "mean"})
+    assert set(graph.attributes["property"]) == {"name", "capacity_mw", "right:capacity_mw"}
+    assert graph.conflicts.is_empty()
+
+
+def test_blank_classes_and_invalid_iris_give_valid_rdf_with_the_same_meaning(file, tmp_path):
+    graphs = [
+        file(f"{name}.ttl", f'<http://{name}/x[1]%zz#a#b> a _:c . _:c <http://a/n> "{name}" .')
+        for name in "ab"
+    ]
+    [path] = kgweld.fuse(*graphs, links=[]).write(tmp_path / "fused.nt")
+    triples = list(pyoxigraph.parse(path=path))
+    described = {triple.subject: triple.object for triple in triples}
+    classes = [triple.object for triple in triples if triple.predicate.value.endswith("#type")]
+    assert sorted(described[each].value for each in classes) == ["a", "b"]

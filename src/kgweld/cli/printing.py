@@ -14,7 +14,7 @@ def show(result: Mapping[str, Any], text: str, as_json: bool, notes: Iterable[st
     for note in notes:
         print(f"Note: {note}", file=sys.stderr)
     # A console in a legacy code page must not fail on the user's labels.
-    encoding = sys.stdout.encoding
+    encoding = sys.stdout.encoding or "utf-8"
     print(
         json.dumps(result, indent=2)
         if as_json

@@ -7,7 +7,8 @@ import polars as pl
 from kgweld.errors import InputError
 from kgweld.graph import RDF_TYPE
 from kgweld.properties import called
-from kgweld.values.parsing import as_number
+from kgweld.readers.cim import ENUMERATION
+from kgweld.values.parsing import PLACEHOLDER, as_number, without_namespace
 
 SLOT = ["entity", "property", "language"]
 STATISTICS = ("mean", "min", "max")
@@ -63,11 +64,20 @@ def resolve(
 
 def _conflicting(attributes: pl.DataFrame) -> pl.DataFrame:
     """No source has all the values. `187` and `187.0` are one value, and classes only add up."""
-    rows = attributes.with_row_index("row").filter(pl.col("property") != RDF_TYPE)
+    value = pl.col("value")
+    rows = attributes.with_row_index("row")
+    rows = rows.filter(pl.col("property") != RDF_TYPE, ~value.str.contains(PLACEHOLDER))
     rows = rows.with_columns(conflict=pl.struct(SLOT).hash())
     rows = rows.filter(pl.col("source").n_unique().over("conflict") > 1)
     rows = rows.with_columns(number=as_number(pl.col("value")).over("source", "property"))
-    meaning = pl.coalesce(pl.col("number").cast(pl.String), pl.col("value").str.strip_chars())
+    meaning = pl.coalesce(
+        # Leading zeros make a code, and a float holds only 15 digits.
+        pl.when(~value.str.contains(r"^\s*(?:0\d|-?\d{16})")).then(
+            pl.col("number").cast(pl.String)
+        ),
+        pl.when(value.str.contains(ENUMERATION)).then(without_namespace(value)),
+        value.str.strip_chars(),
+    )
     own, everyones = (
         meaning.n_unique().over("conflict", "source"),
         meaning.n_unique().over("conflict"),

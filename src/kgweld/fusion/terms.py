@@ -12,6 +12,7 @@ from kgweld.matching.numbering import Numbered
 from kgweld.matching.problem import Problem
 from kgweld.matching.result import Matching
 from kgweld.readers.labels import LABEL_NAMES, short_name
+from kgweld.results import SIDES
 from kgweld.values.correspondence import Correspondence
 from kgweld.values.fields import Fields
 from kgweld.values.pairing import pair_fields
@@ -27,7 +28,10 @@ SCHEMA = dict.fromkeys(["source", "kind", "source_name", "name"], pl.String) | {
 
 
 def merged_terms(graphs: Mapping[str, Graph], clusters: Clusters) -> pl.DataFrame:
-    """A row for each relation or property that takes the name of one in an earlier source."""
+    """A row for each relation or property that gets another name.
+
+    That is an earlier source's for an equivalent, or one of its own for a namesake in another unit.
+    """
     used = {
         (name, kind): set(terms.unique())
         for name, graph in graphs.items()
@@ -38,61 +42,54 @@ def merged_terms(graphs: Mapping[str, Graph], clusters: Clusters) -> pl.DataFram
     }
     renamed: dict[tuple[str, str, str], tuple[str, bool]] = {}
     for left, right in combinations(graphs, 2):
-        links = clusters.between(left, right)
-        for kind, ours, theirs, is_inverse in _equivalents(graphs[left], graphs[right], links):
+        table = _correspondences(graphs[left], graphs[right], clusters.between(left, right))
+        other_unit = (pl.col("left") == pl.col("right")) & (pl.col("factor") != 1)
+        for name in table.filter(other_unit)["right"]:
+            renamed[right, "property", name] = f"{right}:{name}", False
+        for kind, ours, theirs, is_inverse in _equivalents(graphs[left], graphs[right], table):
             name, is_turned = renamed.get((left, kind, ours), (ours, False))
             # Two terms of one source never merge, or its facts could not be told apart again.
-            if (right, kind, theirs) not in renamed and name not in used[right, kind]:
+            is_free = (right, kind, theirs) not in renamed and name not in used[right, kind]
+            if is_free and ours in used[left, kind] and theirs in used[right, kind]:
                 renamed[right, kind, theirs] = name, is_inverse != is_turned
                 used[right, kind].add(name)
     rows = [(*term, *target) for term, target in sorted(renamed.items())]
     return pl.DataFrame(rows, SCHEMA, orient="row")
 
 
-def _equivalents(
-    left: Graph, right: Graph, links: pl.DataFrame
-) -> list[tuple[str, str, str, bool]]:
-    if links.is_empty():
-        return []
+def _correspondences(left: Graph, right: Graph, links: pl.DataFrame) -> pl.DataFrame:
+    """As relations.csv."""
     sides = Numbered.pair(left, right)
     problem = Problem.of(*sides, links, links.clear())
     nothing = Candidates.none(problem.seeds.shape)
-    table = relations_table(
-        problem, Matching(nothing, nothing, weighing=_weighing(problem)), *sides
-    )
+    matching = Matching(nothing, nothing, weighing=_weighing(problem) if links.height else None)
+    return relations_table(problem, matching, *sides)
+
+
+def _equivalents(
+    left: Graph, right: Graph, table: pl.DataFrame
+) -> list[tuple[str, str, str, bool]]:
+    """The kind, the two names, and whether they are inverses."""
     is_relation, shares = pl.col("kind") == "relation", pl.col("left_share", "right_share")
     same_values = (pl.col("kind") != "category") & (pl.col("factor").fill_null(1) == 1)
-    table = table.filter(
-        pl.when(is_relation)
-        .then(pl.min_horizontal(shares) >= RELATION_SHARE)
-        .otherwise(same_values & (pl.max_horizontal(shares) >= PROPERTY_SHARE))
-    ).with_columns(is_relation=is_relation)
     # A point in one column answers two others, but is neither of them.
-    is_part = pl.any_horizontal(pl.len().over(side, "kind") > 1 for side in ("left", "right"))
-    table = table.filter(~(is_part & (pl.col("kind") == "vector")))
-    table = table.filter(
-        pl.col(side).is_first_distinct().over("is_relation") for side in ("left", "right")
-    )
-    found = [
-        (
-            "relation" if row["is_relation"] else "property",
-            row["left"],
-            row["right"],
-            row["direction"] == "inverse",
+    is_part = pl.any_horizontal(pl.len().over(side, "kind") > 1 for side in SIDES)
+    found = (
+        table.filter(
+            pl.when(is_relation)
+            .then(pl.min_horizontal(shares) >= RELATION_SHARE)
+            .otherwise(same_values & (pl.max_horizontal(shares) >= PROPERTY_SHARE))
         )
-        for row in table.iter_rows(named=True)
-    ]
+        .filter(~(is_part & (pl.col("kind") == "vector")))
+        .with_columns(kind=pl.when(is_relation).then("kind").otherwise(pl.lit("property")))
+        .filter(pl.col(side).is_first_distinct().over("kind") for side in SIDES)
+        .select("kind", *SIDES, pl.col("direction") == "inverse")
+        .rows()
+    )
     labels = [graph.label_properties for graph in (left, right)]
     if all(len(each) == 1 and short_name(each[0]) in LABEL_NAMES for each in labels):
         found.append(("property", labels[0][0], labels[1][0], False))
-    return [
-        (kind, ours, theirs, is_inverse)
-        for kind, ours, theirs, is_inverse in found
-        if kind == "relation"
-        or all(
-            name in graph.attributes["property"] for name, graph in ((ours, left), (theirs, right))
-        )
-    ]
+    return found
 
 
 def _weighing(problem: Problem) -> Weighing | None:

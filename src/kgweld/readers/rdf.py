@@ -45,7 +45,8 @@ def read_rdf(file: File, scope: str = "") -> Facts:
     statements = statements.select(pl.all().replace(BASE, ".").str.strip_prefix(BASE))
     datatype = pl.col("datatype")
     is_term = (pl.col("property") == RDF_TYPE) | pl.col("value").str.contains(cim.ENUMERATION)
-    is_edge = datatype.is_null() & ~is_term
+    # A blank class means nothing apart from its own statements, so it stays an entity.
+    is_edge = datatype.is_null() & (~is_term | pl.col("value").str.starts_with("_:"))
     edges = statements.filter(is_edge).select(head="entity", relation="property", tail="value")
     attributes = statements.filter(~is_edge).with_columns(
         datatype.fill_null(IRI_DATATYPE).replace(IMPLIED_DATATYPES, None)

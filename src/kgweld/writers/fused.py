@@ -76,4 +76,8 @@ def facts_table(graph: Merged) -> pl.DataFrame:
 
 
 def _conflicts_file(path: Path, format: str) -> Path:
-    return path / "conflicts.csv" if format == "neo4j" else path.with_suffix(".conflicts.csv")
+    return (
+        path / "conflicts.csv"
+        if format == "neo4j"
+        else path.with_name(f"{path.name}.conflicts.csv")
+    )

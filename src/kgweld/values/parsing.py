@@ -7,6 +7,7 @@ QUANTITY = (
     r"^[€$£]?\s*(?<digits>[-+−]?(?:\d{1,3}(?:[\s'’]\d{3})+|[.,]?\d)[\d.,]*(?:[eE][-+]?\d+)?)"  # noqa: RUF001
     r"\s*(?:(?<prefix>[kMGT])?[A-Za-zµΩ°%€/²³]{1,4})?$"
 )
+FULL_WIDTH = {chr(ord(narrow) + 0xFEE0): narrow for narrow in "0123456789.,-"}
 PREFIXES = {"k": 1e3, "M": 1e6, "G": 1e9, "T": 1e12}
 DATE_FORMATS = ("%Y-%m-%d", "%Y/%m/%d", "%d.%m.%Y", "%d-%m-%Y", "%d-%b-%Y", "%d %B %Y", "%B %d, %Y")
 FLOAT = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
@@ -23,7 +24,9 @@ def without_namespace(name: pl.Expr) -> pl.Expr:
 
 def as_number(values: pl.Expr) -> pl.Expr:
     """Numbers or null, from forms such as `1.234,5` and `1.2 GW`."""
-    parts = values.str.strip_chars().str.extract_groups(QUANTITY).struct
+    parts = (
+        values.str.replace_many(FULL_WIDTH).str.strip_chars().str.extract_groups(QUANTITY).struct
+    )
     digits = parts["digits"].str.replace_all(r"[\s'’]", "").str.replace("−", "-")  # noqa: RUF001
     decimal_commas, decimal_points = (
         digits.str.contains(rf"{mark}(?:\d\d?|\d{{4,}})$|^-?0{mark}|{other}\d{{3}}[.,]").sum()

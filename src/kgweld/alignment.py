@@ -21,7 +21,7 @@ from kgweld.model import Model
 from kgweld.properties import ignoring, pinned, unused_pins
 from kgweld.readers.graphs import read
 from kgweld.report.page import render
-from kgweld.results import links_table, named_model, unmatched_table
+from kgweld.results import links_table, named_groups, named_model, unmatched_table
 from kgweld.seeds import Known, gather_known
 from kgweld.settings import Ipea, Settings
 from kgweld.stages import Progress, Stages
@@ -139,8 +139,9 @@ def align(
             problem = problem.encoded(loaded)
     matching = match(problem, settings, stages)
     with stages.stage("listing"):
-        links = links_table(matching, known.seeds, *sides)
-        unmatched = unmatched_table(matching, links, *sides)
+        groups = named_groups(matching, *sides)
+        links = links_table(matching, known.seeds, groups, *sides)
+        unmatched = unmatched_table(matching, links, groups, *sides)
         relations = relations_table(problem, matching, *sides)
         casebook = Casebook.of(matching, links, known.rejected, *sides)
     sources = {"left": left.sources, "right": right.sources}

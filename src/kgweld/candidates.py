@@ -71,6 +71,14 @@ class Candidates:
         best = self[self.score >= self.rows().maxima()[self.left]]
         return best[np.diff(best.left, prepend=-1) > 0]
 
+    def best_of_each_right(self) -> "Candidates":
+        return self.swapped().best_of_each_left().swapped()
+
+    def best_scores(self) -> tuple[Floats, Floats]:
+        """Per pair, the best score of its left entity, and of its right one."""
+        rows = self.rows()
+        return rows.maxima()[self.left], rows.transposed().maxima()[self.right]
+
     def rival_scores(self) -> Floats:
         """Per pair, the best score of another pair that shares one of its entities, or 0."""
         rivals = []

@@ -51,3 +51,9 @@ def map_blocks(
     starts = range(0, max(rows, 1), block_size)
     stops = (min(start + block_size, rows) for start in starts)
     return list(workers.map(function, starts, stops))
+
+
+def rows_of_blocks(blocks: list[Floats], wanted: Mask) -> Floats:
+    """The wanted rows of consecutive blocks, without joining all the others first."""
+    masks = np.split(wanted, np.cumsum([len(block) for block in blocks])[:-1])
+    return np.concatenate([block[rows] for block, rows in zip(blocks, masks, strict=True)])

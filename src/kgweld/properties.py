@@ -1,6 +1,6 @@
 """The properties that a user pins to each other, or has ignored."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from itertools import product
 
@@ -14,14 +14,16 @@ from kgweld.values.pairing import Pins
 from kgweld.values.weighing import Weighing
 
 
-def ignoring(left: Graph, right: Graph, names: Iterable[str]) -> tuple[Graph, Graph]:
+def ignoring(left: Graph, right: Graph, names: Collection[str]) -> tuple[Graph, Graph]:
     """The graphs without these properties and relations."""
+    if not names:
+        return left, right
     known = [
         *(name for graph in (left, right) for name in graph.attributes["property"].unique()),
         *(name for graph in (left, right) for name in graph.edges["relation"].unique()),
     ]
     ignored = [found for name in names for found in called(name, known, "--ignore")]
-    return (_without(left, ignored), _without(right, ignored)) if ignored else (left, right)
+    return _without(left, ignored), _without(right, ignored)
 
 
 def pinned(left: Graph, right: Graph, pins: Iterable[tuple[str, str]]) -> set[tuple[str, str]]:
@@ -37,7 +39,7 @@ def pinned(left: Graph, right: Graph, pins: Iterable[tuple[str, str]]) -> set[tu
 
 
 def unused_pins(pins: Pins, weighing: Weighing | None) -> list[str]:
-    comparisons = [each.comparison for each in weighing.correspondences] if weighing else []
+    comparisons = weighing.comparisons if weighing else []
     used = {pair for c in comparisons for pair in product(c.left.properties, c.right.properties)}
     return [
         f"The pin {ours or 'names'}={theirs or 'names'} had no effect: their values do not compare."

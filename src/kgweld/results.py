@@ -26,7 +26,7 @@ def named_pairs(pairs: Candidates, left: Numbered, right: Numbered) -> pl.DataFr
 
 
 def links_table(
-    matching: Matching, seeds: pl.DataFrame, left: Numbered, right: Numbered
+    matching: Matching, seeds: pl.DataFrame, groups: pl.DataFrame, left: Numbered, right: Numbered
 ) -> pl.DataFrame:
     found = named_pairs(matching.links, left, right).with_columns(origin=pl.lit("found"))
     given = seeds.select(*SIDES, confidence=pl.lit(1.0), origin="origin")
@@ -38,7 +38,7 @@ def links_table(
         .join(right.entities.select(right="id", right_label="label"), on="right")
         .join(rivals, on="left", how="left")
         .select(*SIDES, "confidence", "left_label", "right_label", "origin", *rivals.columns[1:])
-        .join(_named_groups(matching, left, right), on=SIDES, how="left")
+        .join(groups, on=SIDES, how="left")
         .select(
             pl.exclude("group", "group_confidence"),
             pl.col("group").is_not_null().alias("ambiguous"),
@@ -50,13 +50,13 @@ def links_table(
 
 
 def unmatched_table(
-    matching: Matching, links: pl.DataFrame, left: Numbered, right: Numbered
+    matching: Matching, links: pl.DataFrame, groups: pl.DataFrame, left: Numbered, right: Numbered
 ) -> pl.DataFrame:
     views = [
         ("left", "right", left, right, matching.beliefs),
         ("right", "left", right, left, matching.beliefs.swapped()),
     ]
-    groups, tables = _named_groups(matching, left, right), []
+    tables = []
     for side, other_side, own, other, beliefs in views:
         best = named_pairs(beliefs.best_of_each_left(), own, other)
         reason = (
@@ -90,7 +90,7 @@ def unmatched_table(
     return pl.concat(tables)
 
 
-def _named_groups(matching: Matching, left: Numbered, right: Numbered) -> pl.DataFrame:
+def named_groups(matching: Matching, left: Numbered, right: Numbered) -> pl.DataFrame:
     """Each pair that cannot be told apart from others, with its group as a JSON list of ids."""
     rows = []
     if matching.groups is not None:

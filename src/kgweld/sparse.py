@@ -64,6 +64,10 @@ class Rows(NamedTuple):
     def with_values(self, values: Floats) -> "Rows":
         return self._replace(values=values.astype(np.float32, copy=False))
 
+    def weighted_squares(self, weights: Floats) -> Floats:
+        """Each row's squared length, with a weight for each column."""
+        return self.with_values(self.values**2).matrix() @ weights
+
     def unit(self) -> "Rows":
         """Each row scaled to length 1."""
         lengths = np.sqrt(self.with_values(self.values**2).totals())

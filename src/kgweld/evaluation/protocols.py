@@ -50,10 +50,9 @@ def benchmark(
     settings = Settings.of(method, device, encoder=encoder and encoder_name(encoder))
     match, loaded = matcher(settings), load_encoder(encoder) if encoder else None
     data = load(folder, evidence)
-    rows = []
+    sides, rows = Numbered.pair(data.left, data.right), []
     for seeds in seed_sets(data, seed_share, splits):
         test = data.gold.join(seeds, on=PAIR, how="anti")
-        sides = Numbered.pair(data.left, data.right)
         problem = pose(sides, seeds, test, setting).encoded(loaded)
         matching = match(problem, settings, Stages(progress))
         rows.append({"seeds": seeds.height, **asdict(judge(matching, sides, test, setting))})

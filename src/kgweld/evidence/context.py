@@ -13,6 +13,8 @@ from kgweld.evidence.topology import Topology
 from kgweld.kernels import Floats, Mask
 from kgweld.sparse import Rows
 
+NO_EVIDENCE = -4.5  # the log-odds of a pair whose measurements are all zero
+
 
 @dataclass(frozen=True)
 class Side:

@@ -49,4 +49,4 @@ def _profiles(side: Side) -> Rows:
 
 
 def _norms(profiles: Rows, translation: Rows) -> Floats:
-    return np.sqrt(profiles.with_values(profiles.values**2).matrix() @ translation.totals() + 0.1)
+    return np.sqrt(profiles.weighted_squares(translation.totals()) + 0.1)

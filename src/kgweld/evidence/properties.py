@@ -50,7 +50,7 @@ class PropertyEvidence:
         translation = together.with_values(agreement**2).keeping(agreement >= LEAST_AGREEMENT)
         self._translated, self._right = left.times(translation), right
         self._lengths = [
-            np.sqrt(side.with_values(side.values**2).matrix() @ way.totals())
+            np.sqrt(side.weighted_squares(way.totals()))
             for side, way in ((left, translation), (right, translation.transposed()))
         ]
 

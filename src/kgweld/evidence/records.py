@@ -40,15 +40,14 @@ class Records:
         """Pairs to learn from at first. They are not taken as links."""
         vectors, right = self._vectors, pairs.right + self._first_right
         pairs = pairs.scored(paired_dots(vectors, vectors, pairs.left, right))
-        rows = pairs.rows()
-        bests = rows.maxima()[pairs.left], rows.transposed().maxima()[pairs.right]
+        bests = pairs.best_scores()
         left, right = (
             np.bincount(entity, pairs.score >= RIVAL_SHARE * best)[entity]
             for entity, best in zip((pairs.left, pairs.right), bests, strict=True)
         )
         clear = pairs[(pairs.score >= np.maximum(*bests)) & (left * right <= MOST_RIVALS)]
         # A few rivals on one side alone are taken for copies or units, of which one will do.
-        clear = clear.best_of_each_left().swapped().best_of_each_left().swapped()
+        clear = clear.best_of_each_left().best_of_each_right()
         return clear.scored(np.ones(len(clear)))
 
 

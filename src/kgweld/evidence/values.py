@@ -7,17 +7,17 @@ from types import MappingProxyType
 import numpy as np
 
 from kgweld.candidates import Candidates
-from kgweld.evidence.context import Context
+from kgweld.evidence.context import NO_EVIDENCE, Context
 from kgweld.evidence.records import Records
 from kgweld.kernels import Floats, Mask, map_blocks
 from kgweld.values.comparisons import Comparison, Vectors
 from kgweld.values.correspondence import Correspondence, shared_rows
 from kgweld.values.fields import Fields
 from kgweld.values.pairing import Pins, pair_fields
+from kgweld.values.text import spelling_vectors
 from kgweld.values.weighing import Weighing
 
 UNIT = 5.0  # the log-odds of one unit of a measurement
-USUAL_PRIOR = -4.5  # the log-odds that the fixed score starts from
 FIRM = 0.85  # faint beliefs would keep each other alive where the graphs share nothing
 SURE = 0.98
 NEAREST_SHARE = 0.8  # of the distance to the next neighbour
@@ -51,7 +51,7 @@ class ValueEvidence:
         support, against, strongest = self.weighing.weigh(pairs)
         left, right = (max(size - self.matched, 0.2 * size) for size in pairs.shape)
         # The more pairs there are for each link, the rarer an agreement has to be.
-        surplus = np.log(left * right / (self.matched + 1)) + USUAL_PRIOR
+        surplus = np.log(left * right / (self.matched + 1)) + NO_EVIDENCE
         return {
             "values": (np.clip(support - surplus, 0, 2 * support) - against) / UNIT,
             "values against": against / UNIT,
@@ -71,7 +71,7 @@ class Values:
         workers: Executor,
     ) -> None:
         self._fields, self._pins, self._workers = fields, pins, workers
-        self._texts = fields.text_vectors()
+        self._texts = spelling_vectors(fields.texts)
         records = Records(fields, similar_names.shape)
         self._alike = Candidates.union(records.alike(eligible, workers), similar_names)
         self._anchors = records.anchors(self._alike)
@@ -79,16 +79,16 @@ class Values:
 
     def revised(self, known: ValueEvidence, beliefs: Candidates, rounds: int) -> ValueEvidence:
         """Learn from the beliefs after so many rounds."""
-        firm = beliefs[beliefs.score > FIRM]
+        firm = beliefs.score > FIRM
         # Pairing is slow, and only worth repeating while the links multiply.
-        if rounds == EARLY or (rounds > EARLY and len(firm) > 3 * known.paired_on + 10):
+        if rounds == EARLY or (rounds > EARLY and firm.sum() > 3 * known.paired_on + 10):
             links = beliefs[beliefs.score > LIKELY]
             known = self._weighed(self._compare(links), links, known)
         alike = Candidates.union(known.proposals.scored(np.zeros(len(known.proposals))), beliefs)
         rows = beliefs.rows()
         # An entity that surely has a counterpart counts, even if copies share the belief.
         totals = np.maximum(rows.totals()[beliefs.left], rows.transposed().totals()[beliefs.right])
-        is_firm = (beliefs.score > FIRM) | (totals > SURE) | (rounds <= EARLY)
+        is_firm = firm | (totals > SURE) | (rounds <= EARLY)
         matched = float(beliefs.score[is_firm].sum())
         return replace(
             known, weighing=known.weighing.learnt(beliefs, alike, matched), matched=matched
@@ -136,8 +136,7 @@ class Values:
         return ValueEvidence(weighing, proposals, matched, len(links))
 
     def _promising(self, weighing: Weighing) -> Candidates:
-        comparisons = [each.comparison for each in weighing.correspondences]
-        nearby = [self._nearby(c) for c in comparisons if isinstance(c, Vectors)]
+        nearby = [self._nearby(c) for c in weighing.comparisons if isinstance(c, Vectors)]
         alike = Candidates.union(self._alike, *nearby)
 
         def has_hope(start: int, stop: int) -> Mask:
@@ -148,5 +147,4 @@ class Values:
 
 
 def _paired(weighing: Weighing) -> set[tuple[tuple[str, ...], ...]]:
-    comparisons = (each.comparison for each in weighing.correspondences)
-    return {(each.left.properties, each.right.properties) for each in comparisons}
+    return {(each.left.properties, each.right.properties) for each in weighing.comparisons}

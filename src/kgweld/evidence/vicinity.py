@@ -40,8 +40,7 @@ class Vicinities:
 
     def norms(self, side: Side) -> Floats:
         """The length of each vicinity's matched part, padded so that a faint one stays faint."""
-        squares = self.members.with_values(self.members.values**2)
-        return np.sqrt(squares.matrix() @ side.matched + 0.02)
+        return np.sqrt(self.members.weighted_squares(side.matched) + 0.02)
 
     def images(self, side: Side, wanted: Mask) -> Rows:
         """The wanted entities' vicinities, carried over into the other graph."""

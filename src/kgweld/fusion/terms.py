@@ -16,6 +16,7 @@ from kgweld.results import SIDES
 from kgweld.values.correspondence import Correspondence
 from kgweld.values.fields import Fields
 from kgweld.values.pairing import pair_fields
+from kgweld.values.text import spelling_vectors
 from kgweld.values.weighing import Weighing
 from kgweld.vocabularies import relations_table
 
@@ -96,5 +97,5 @@ def _weighing(problem: Problem) -> Weighing | None:
     fields = Fields.of(problem.values, problem.names, None, ())
     if fields is None:
         return None
-    comparisons = pair_fields(fields.sides, fields.text_vectors(), problem.seeds, ())
+    comparisons = pair_fields(fields.sides, spelling_vectors(fields.texts), problem.seeds, ())
     return Weighing.of([Correspondence.of(each, SAMPLES) for each in comparisons], problem.seeds)

@@ -10,11 +10,11 @@ from kgweld.ipea.choice import defer_acceptance
 from kgweld.kernels import Floats
 from kgweld.matching.problem import Problem
 from kgweld.sparse import Rows
+from kgweld.values.comparisons import LEAST_SPREAD
 from kgweld.values.parsing import as_number, local_name
-from kgweld.values.text import Tokens, character_grams, normalise, tf_idf, word_grams
+from kgweld.values.text import Tokens, normalise, spelling_vectors, tf_idf
 
 PROPERTY_WEIGHT = 0.5
-LEAST_SPREAD = 0.01  # of a property's size, so that the noise on a near constant is not blown up
 LEAST_CORRELATION, FEWEST_PAIRS = 0.9, 10  # for numeric properties with different names
 
 
@@ -22,11 +22,10 @@ def attribute_vectors(problem: Problem, known: Candidates) -> Rows:
     """Unit vectors for the entities of both graphs. `known` pairs show which numbers compare."""
     count, first_right = sum(known.shape), known.shape[0]
     names = normalise(pl.concat(problem.names))
-    tokens = [character_grams(names, 2), character_grams(names, 3), word_grams(names, 1)]
     left, right = problem.values
     right = right.with_columns(pl.col("entity") + first_right)
     parts = [
-        tf_idf(tokens, count).matrix(),
+        spelling_vectors(names).matrix(),
         _property_names(left, right, count).matrix() * PROPERTY_WEIGHT,
         _numbers(left, right, known).matrix(),
     ]

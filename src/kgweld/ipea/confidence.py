@@ -16,8 +16,7 @@ def calibrate(
     pairs: Candidates, cosines: Floats, exam: Exam, degrees: tuple[Floats, Floats]
 ) -> Candidates:
     """The chance that each pair is right. Its score is its similarity."""
-    rows = pairs.rows()
-    best = rows.maxima()[pairs.left] + rows.transposed().maxima()[pairs.right]
+    best = np.add(*pairs.best_scores())
     evidence = np.column_stack([4 * pairs.score, 4 * (best - 2 * pairs.score), 2 * cosines])
     scorer = Scorer.start([2.5, -2.0, 0.0, 0.0, 0.0])
     leanings = np.zeros_like(degrees[0]), np.zeros_like(degrees[1])

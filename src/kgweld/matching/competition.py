@@ -23,15 +23,19 @@ class Outcome(NamedTuple):
 
 def compete(log_odds: Candidates) -> Outcome:
     """Belief propagation over partial matchings. Scores are log-odds against "no counterpart"."""
-    odds = np.exp(np.clip(log_odds.score, -30, 30)).astype(np.float64)
+    odds = _odds(log_odds)
     return Outcome(*_propagate(log_odds.left, log_odds.right, odds, *log_odds.shape))
 
 
 def choose_freely(log_odds: Candidates, many: Side) -> Outcome:
     """Each entity of the `many` side picks for itself, whoever else picks the same."""
-    odds = np.exp(np.clip(log_odds.score, -30, 30)).astype(np.float64)
+    odds = _odds(log_odds)
     entity, free = getattr(log_odds, many), np.ones(len(odds), np.float32)
     return Outcome(odds / (1 + np.bincount(entity, odds)[entity]), free, free)
+
+
+def _odds(log_odds: Candidates) -> Floats:
+    return np.exp(np.clip(log_odds.score, -30, 30)).astype(np.float64)
 
 
 @kernel

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from kgweld.candidates import Candidates
-from kgweld.kernels import Floats
+from kgweld.kernels import Floats, rows_of_blocks
 from kgweld.matching.competition import Outcome
 from kgweld.matching.scorer import Questions
 
@@ -43,10 +43,7 @@ class Exam:
         """
         asked_left, asked_right = Candidates.union(self.hidden, self.decoys).ends()
         is_asked = asked_left[pairs.left] | asked_right[pairs.right]
-        cuts = np.cumsum([len(block) for block in evidence])[:-1]
-        measured = np.concatenate(
-            [block[rows] for block, rows in zip(evidence, np.split(is_asked, cuts), strict=True)]
-        )
+        measured = rows_of_blocks(evidence, is_asked)
         pairs = pairs[is_asked]
         lefts, rights = (
             np.flatnonzero(asked_left[pairs.left]),

@@ -49,7 +49,7 @@ def _conclude(problem: Problem, state: State, threshold: float) -> Matching:
     if problem.many == Side.LEFT:
         chosen = passing.best_of_each_left()
     elif problem.many == Side.RIGHT:
-        chosen = passing.swapped().best_of_each_left().swapped()
+        chosen = passing.best_of_each_right()
     else:
         chosen = assign(passing)
     return Matching(
@@ -62,7 +62,7 @@ def _conclude(problem: Problem, state: State, threshold: float) -> Matching:
 
 
 def _twins(problem: Problem, weighing: Weighing | None) -> tuple[Ints, Ints]:
-    comparisons = [each.comparison for each in weighing.correspondences] if weighing else []
+    comparisons = weighing.comparisons if weighing else []
     classes = []
     for side, graph, names, free in zip(
         Side, problem.graphs, problem.names, problem.unclaimed(problem.seeds), strict=True

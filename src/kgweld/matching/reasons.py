@@ -7,7 +7,7 @@ import numpy as np
 
 from kgweld.candidates import Candidates
 from kgweld.evidence.context import Evidence
-from kgweld.kernels import Floats, Mask
+from kgweld.kernels import Floats, Mask, rows_of_blocks
 from kgweld.matching.scorer import Scorer
 
 
@@ -23,8 +23,7 @@ class Reasons:
     ) -> "Reasons":
         """A kind's part is what the score would lose if its measurements were all zero."""
         kept = worth_explaining(beliefs)
-        cuts = np.cumsum([len(block) for block in measured])[:-1]
-        rows = np.concatenate([b[k] for b, k in zip(measured, np.split(kept, cuts), strict=True)])
+        rows = rows_of_blocks(measured, kept)
         kinds = np.array([each.kind for each in evidence for _ in each.weights])
         whole = scorer.log_odds(rows)
         parts = {str(k): whole - scorer.log_odds(rows * (kinds != k)) for k in dict.fromkeys(kinds)}

@@ -18,6 +18,6 @@ class Matching:
     links: Candidates
     learnt: Learnt | None = None
     notes: tuple[str, ...] = ()
-    groups: pl.DataFrame | None = None  # see `ambiguity.groups`
+    groups: pl.DataFrame | None = None  # see `ambiguity.find_groups`
     reasons: Reasons | None = None
     weighing: Weighing | None = None  # the corresponding properties

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from kgweld.evidence.context import NO_EVIDENCE
 from kgweld.kernels import Floats, Ints, Mask
 
-NO_EVIDENCE = -4.5  # the log-odds of a pair whose measurements are all zero
 HIDDEN_UNITS = 16
 BATCH = 64
 FIRST_STEPS, LATER_STEPS = 400, 200

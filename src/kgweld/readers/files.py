@@ -4,7 +4,7 @@ import gzip
 import hashlib
 import zlib
 from dataclasses import dataclass
-from pathlib import Path, PurePath
+from pathlib import Path
 
 from charset_normalizer import from_bytes
 
@@ -64,7 +64,7 @@ class File:
         return Source(str(self.path), self.format, self.sha256, columns or {})
 
 
-def format_of(path: PurePath) -> str | None:
+def format_of(path: Path) -> str | None:
     """The format that a file's name implies. A name without a suffix is delimited text."""
     suffix = Path(path.name.lower().removesuffix(".gz")).suffix
     return FORMATS.get(suffix[1:]) if suffix else "csv"

@@ -13,7 +13,6 @@ from numpy.typing import NDArray
 
 from kgweld.graph import IRI_DATATYPE
 from kgweld.kernels import Floats, Ints
-from kgweld.sparse import Rows
 from kgweld.values.parsing import (
     PLACEHOLDER,
     as_number,
@@ -23,7 +22,7 @@ from kgweld.values.parsing import (
     local_name,
     without_namespace,
 )
-from kgweld.values.text import character_grams, normalise, tf_idf, word_grams
+from kgweld.values.text import normalise
 
 NAME, MEANING = "", "\0"  # stand for the label properties, and for an encoder's vectors of them
 MOST_PROPERTIES = 500  # the most used ones of each graph
@@ -112,10 +111,6 @@ class Fields:
             for words, rows, v in zip(worded, parsed, meanings or (None, None), strict=True)
         )
         return cls((left, right), normal.unique().sort())
-
-    def text_vectors(self) -> Rows:
-        grams = [character_grams(self.texts, size) for size in (2, 3)]
-        return tf_idf([*grams, word_grams(self.texts, 1)], len(self.texts))
 
 
 def _informative(values: pl.DataFrame, pinned: list[str]) -> pl.DataFrame:

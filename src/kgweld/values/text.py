@@ -63,6 +63,11 @@ def word_grams(texts: pl.Series, size: int) -> Tokens:
     )
 
 
+def spelling_vectors(texts: pl.Series) -> Rows:
+    grams = [character_grams(texts, size) for size in (2, 3)]
+    return tf_idf([*grams, word_grams(texts, 1)], len(texts))
+
+
 def tf_idf(parts: list[Tokens], texts: int, weights: list[float] | None = None) -> Rows:
     """Unit vectors in which a token counts once, by its rarity and its part's weight up to 1."""
     rows = np.concatenate([part.rows for part in parts])

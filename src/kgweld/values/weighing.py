@@ -7,6 +7,7 @@ import numpy as np
 
 from kgweld.candidates import Candidates
 from kgweld.kernels import Floats, Mask
+from kgweld.values.comparisons import Comparison
 from kgweld.values.correspondence import Compared, Correspondence, random_pairs
 from kgweld.values.fields import Field
 from kgweld.values.odds import Closeness
@@ -39,6 +40,10 @@ class Weighing:
     counterparts: list[Closeness]
     relatives: list[Closeness]
     related: float = 0.0  # the share of all pairs that are relatives
+
+    @property
+    def comparisons(self) -> list[Comparison]:
+        return [each.comparison for each in self.correspondences]
 
     @classmethod
     def of(cls, correspondences: list[Correspondence], links: Candidates) -> "Weighing":

@@ -21,6 +21,7 @@ from kgweld.settings import Settings
 from kgweld.stages import Progress, Stages
 from kgweld.writers import property_graphs
 from kgweld.writers.fused import write_fused
+from kgweld.writers.run_folder import recorded_inputs
 
 
 class FusedGraph(Merged):
@@ -64,8 +65,10 @@ def fuse(
         names: What to call the sources. By default, after their files.
         threshold, same_ids, progress: As for `kgweld.align`.
     """
+    paths = [links, seeds]
     if len(graphs) == 1 and isinstance(alignment := graphs[0], Alignment):
         graphs, same_ids = (alignment.left, alignment.right), False
+        paths += recorded_inputs(alignment.run)
         links = alignment.links.select("left", "right") if links is None else links
     if len(graphs) < 2:
         raise InputError("There is nothing to fuse one graph with", "Give two or more.")
@@ -84,7 +87,7 @@ def fuse(
         merged = merge(
             named, clusters.members(named), terms, rules or {}, tuple(dict.fromkeys(notes))
         )
-    paths = (*(graph.origin for graph in read_graphs), links, seeds)
+    paths += [graph.origin for graph in read_graphs]
     inputs = tuple(Path(path) for path in paths if isinstance(path, str | PathLike))
     return FusedGraph(**vars(replace(merged, inputs=inputs)))
 

@@ -130,3 +130,10 @@ def test_blank_classes_and_invalid_iris_give_valid_rdf_with_the_same_meaning(fil
     described = {triple.subject: triple.object for triple in triples}
     classes = [triple.object for triple in triples if triple.predicate.value.endswith("#type")]
     assert sorted(described[each].value for each in classes) == ["a", "b"]
+
+
+def test_the_seeds_of_an_alignment_are_never_overwritten(file):
+    seeds = file("known.csv", "left,right\n1,2\n")
+    with pytest.raises(kgweld.InputError, match="overwritten"):
+        kgweld.fuse(kgweld.align(NORTH, SOUTH, seeds=seeds)).write(seeds)
+    assert seeds.read_text() == "left,right\n1,2\n"

@@ -1,7 +1,10 @@
+import sys
+
 import pytest
 from hypothesis import settings
 
 import kgweld
+from kgweld.cli import main
 from kgweld.evaluation.generator import generate
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -27,3 +30,17 @@ def file(tmp_path):
         return path
 
     return write
+
+
+@pytest.fixture
+def run(monkeypatch, capsys, tmp_path):
+    """Run a command in `tmp_path`, and return its exit code or message, and what it printed."""
+    monkeypatch.chdir(tmp_path)
+
+    def call(command):
+        monkeypatch.setattr(sys, "argv", ["kgweld", *command.split()])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return stop.value.code, capsys.readouterr()
+
+    return call

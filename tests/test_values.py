@@ -193,7 +193,7 @@ def test_any_object_with_encode_links_names_that_are_spelt_differently():
 
 
 def test_a_missing_encoder_extra_is_reported_before_reading(monkeypatch):
-    monkeypatch.setattr("kgweld.encoders.find_spec", lambda name: None)
+    monkeypatch.setattr("kgweld.extras.find_spec", lambda name: None)
     with pytest.raises(kgweld.InputError, match=r"\[encoder\]"):
         kgweld.align("absent.csv", "absent.csv", encoder="any/model")
 

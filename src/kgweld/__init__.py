@@ -1,12 +1,13 @@
 """Find which entities of two knowledge graphs are the same."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from kgweld.errors import InputError
+from kgweld.lazy import lazy_names
 from kgweld.settings import Ipea
 
 if TYPE_CHECKING:
+    from kgweld import dispatch
     from kgweld.alignment import Alignment, align
     from kgweld.evaluation.metrics import Score, evaluate
     from kgweld.explanation import Explanation, explain
@@ -23,31 +24,29 @@ __all__ = [
     "Ipea",
     "Score",
     "align",
+    "dispatch",
     "evaluate",
     "explain",
     "fuse",
     "read",
 ]
 
-# Imported on first use, so that `kgweld --help` does not wait for Numba and polars.
-_HOMES = {
-    "Alignment": "alignment",
-    "align": "alignment",
-    "Score": "evaluation.metrics",
-    "evaluate": "evaluation.metrics",
-    "Explanation": "explanation",
-    "explain": "explanation",
-    "FusedGraph": "fusing",
-    "fuse": "fusing",
-    "Graph": "graph",
-    "read": "readers.graphs",
-}
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'kgweld' has no attribute {name!r}")
-    return getattr(import_module(f"kgweld.{_HOMES[name]}"), name)
+__getattr__ = lazy_names(
+    __name__,
+    {
+        "Alignment": "alignment",
+        "Explanation": "explanation",
+        "FusedGraph": "fusing",
+        "Graph": "graph",
+        "Score": "evaluation.metrics",
+        "align": "alignment",
+        "dispatch": "dispatch",
+        "evaluate": "evaluation.metrics",
+        "explain": "explanation",
+        "fuse": "fusing",
+        "read": "readers.graphs",
+    },
+)
 
 
 def __dir__() -> list[str]:

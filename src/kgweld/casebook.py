@@ -1,14 +1,12 @@
 """All that is needed to explain and review a run, without its inputs."""
 
-import io
 from dataclasses import dataclass, fields
 from pathlib import Path
-from zipfile import BadZipFile, ZipFile, ZipInfo
 
 import numpy as np
 import polars as pl
 
-from kgweld.errors import InputError
+from kgweld.archives import open_archive, save_archive
 from kgweld.matching.numbering import Numbered
 from kgweld.matching.result import Matching
 from kgweld.results import SIDES, named_pairs
@@ -77,23 +75,11 @@ class Casebook:
         )
 
     def save(self, path: Path) -> None:
-        """A zip of Parquet files."""
-        with ZipFile(path, "w") as archive:
-            archive.writestr(ZipInfo("format"), str(FORMAT_VERSION))
-            for name, table in vars(self).items():
-                table.write_parquet(content := io.BytesIO())
-                archive.writestr(ZipInfo(f"{name}.parquet"), content.getvalue())
+        tables = {f"{name}.parquet": table for name, table in vars(self).items()}
+        save_archive(path, {"format": str(FORMAT_VERSION), **tables})
 
     @classmethod
     def load(cls, path: Path) -> "Casebook":
-        try:
-            with ZipFile(path) as archive:
-                if archive.read("format") != str(FORMAT_VERSION).encode():
-                    raise InputError("A later kgweld wrote it", "Upgrade kgweld.", path)
-                return cls(
-                    *(pl.read_parquet(archive.read(f"{f.name}.parquet")) for f in fields(cls))
-                )
-        except (OSError, KeyError, BadZipFile, pl.exceptions.PolarsError) as error:
-            raise InputError(
-                "It is missing or damaged", "Give a folder that `kgweld align` wrote.", path
-            ) from error
+        remedy = "Give a folder that `kgweld align` wrote."
+        with open_archive(path, "format", FORMAT_VERSION, remedy) as archive:
+            return cls(*(pl.read_parquet(archive.read(f"{f.name}.parquet")) for f in fields(cls)))

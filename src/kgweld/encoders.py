@@ -1,6 +1,5 @@
 """Names as vectors, from a model that the user chooses."""
 
-from importlib.util import find_spec
 from os import PathLike, fspath
 from typing import Any, Protocol, TypeAlias
 
@@ -8,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from kgweld.errors import InputError
+from kgweld.extras import require
 from kgweld.kernels import Floats
 
 
@@ -29,11 +29,7 @@ def load_encoder(choice: EncoderChoice) -> Encoder:
         if not hasattr(choice, "encode"):
             raise InputError(f"{choice!r} is no encoder", "Give an object with a method encode.")
         return choice
-    if find_spec("sentence_transformers") is None:
-        raise InputError(
-            "An encoder needs sentence-transformers",
-            'In kgweld\'s folder, run: pip install ".[encoder]"',
-        )
+    require("encoder", "An encoder")
     from sentence_transformers import SentenceTransformer
 
     try:

@@ -1,10 +1,9 @@
 """Choosing between the two methods."""
 
 from collections.abc import Callable
-from importlib.util import find_spec
 from typing import TypeAlias
 
-from kgweld.errors import InputError
+from kgweld.extras import require
 from kgweld.matching import fast
 from kgweld.matching.problem import Problem
 from kgweld.matching.result import Matching
@@ -18,10 +17,7 @@ def matcher(settings: Settings) -> Matcher:
     """Call this before reading, so that a missing library or device is reported at once."""
     if settings.method == Method.FAST:
         return fast.match
-    if find_spec("torch") is None:
-        raise InputError(
-            "The method ipea needs PyTorch", 'In kgweld\'s folder, run: pip install ".[ipea]"'
-        )
+    require("ipea", "The method ipea")
     from kgweld.ipea import method
 
     method.check_device(settings.device)

@@ -58,8 +58,8 @@ class Ipea:
     iterations: int = 3
 
     def __post_init__(self) -> None:
-        _check_member("fusion", self.fusion, Fusion)
-        _check_member("choice", self.choice, Choice)
+        check_member("fusion", self.fusion, Fusion)
+        check_member("choice", self.choice, Choice)
         for name, (least, most) in _IPEA_RANGES.items():
             value, kind = getattr(self, name), type(least)
             if not (isinstance(value, kind | int) and least <= value <= most):
@@ -105,10 +105,10 @@ class Settings:
     def of(cls, method: str | Ipea, device: str, **others: Any) -> "Settings":
         """From arguments as users give them. None stands for the default."""
         ipea = method if isinstance(method, Ipea) else None
-        chosen = Method.IPEA if ipea else _check_member("method", method, Method)
+        chosen = Method.IPEA if ipea else check_member("method", method, Method)
         return cls(
             method=chosen,
-            device=_check_member("device", device, Device),
+            device=check_member("device", device, Device),
             ipea=ipea or (Ipea() if chosen == Method.IPEA else None),
             **{name: value for name, value in others.items() if value is not None},
         )
@@ -121,7 +121,7 @@ class Settings:
         if self.threads < 1:
             raise InputError(f"There cannot be {self.threads} threads", "Give 1 or more.")
         if self.many is not None:
-            _check_member("side", self.many, Side)
+            check_member("side", self.many, Side)
         for option in ("many", "pin", "encoder"):
             if self.method == Method.IPEA and getattr(self, option):
                 raise InputError(
@@ -133,7 +133,7 @@ class Settings:
             )
 
 
-def _check_member(name: str, value: Any, kind: type[Member]) -> Member:
+def check_member(name: str, value: Any, kind: type[Member]) -> Member:
     if value not in list(kind):
         raise InputError(f"There is no {name} {value!r}", f"Give one of: {', '.join(kind)}.")
     return kind(value)
@@ -153,3 +153,18 @@ class Evidence(StrEnum):
     NAMES = "names"
     TRANSLATED = "translated"
     ATTRIBUTES = "attributes"  # translated names, and the names of attributes
+
+
+class Region(StrEnum):
+    """Whose outages a simulated centre sees. The halves are the grid's spectral bisection."""
+
+    ALL = "all"
+    WEST = "west"
+    EAST = "east"
+
+
+class Tree(StrEnum):
+    """How the states of a dispatch graph are grouped."""
+
+    LIMIT = "limit"  # first by the worst violated limit
+    PLAIN = "plain"  # only by the action taken, as in the paper's case study

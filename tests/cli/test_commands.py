@@ -3,24 +3,6 @@ import os
 import subprocess
 import sys
 
-import pytest
-
-from kgweld.cli import main
-
-
-@pytest.fixture
-def run(monkeypatch, capsys, tmp_path):
-    """Run a command in `tmp_path`, and return its exit code or message, and what it printed."""
-    monkeypatch.chdir(tmp_path)
-
-    def call(command):
-        monkeypatch.setattr(sys, "argv", ["kgweld", *command.split()])
-        with pytest.raises(SystemExit) as stop:
-            main()
-        return stop.value.code, capsys.readouterr()
-
-    return call
-
 
 def test_the_cli_equals_the_api(run, pair, alignment, tmp_path):
     pair.left.write_csv(tmp_path / "left.csv")

@@ -83,7 +83,7 @@ def test_a_missing_gpu_is_reported_before_reading():
 
 
 def test_a_missing_extra_is_reported_before_reading(monkeypatch):
-    monkeypatch.setattr("kgweld.methods.find_spec", lambda name: None)
+    monkeypatch.setattr("kgweld.extras.find_spec", lambda name: None)
     with pytest.raises(kgweld.InputError, match=r"\[ipea\]"):
         kgweld.align("absent.csv", "absent.csv", method="ipea")
 

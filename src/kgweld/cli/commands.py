@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 import kgweld
-from kgweld.cli import printing
+from kgweld.cli import dispatch, printing
 from kgweld.cli.options import (
     AsJson,
     Devices,
@@ -29,9 +29,11 @@ from kgweld.cli.options import (
     read_options,
     single,
 )
+from kgweld.cli.progress import showing_progress
 from kgweld.settings import Device, Evidence, Method, Setting, Settings, Side
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+app.add_typer(dispatch.app, name="dispatch")
 
 
 def _print_version(wanted: bool) -> None:
@@ -54,7 +56,6 @@ def _common(
 @app.command()
 def demo(output: Output = Path("kgweld-demo"), as_json: AsJson = False) -> None:
     """Align and fuse two generated registers of a power grid, and score the links."""
-    from kgweld.cli.progress import showing_progress
     from kgweld.evaluation.demo import FUSED, run_demo
 
     with showing_progress() as progress:
@@ -100,7 +101,6 @@ def align(
     as_json: AsJson = False,
 ) -> None:
     """Link the entities of two graphs."""
-    from kgweld.cli.progress import showing_progress
     from kgweld.writers.run_folder import check_folder
 
     options = read_options(
@@ -184,7 +184,6 @@ def fuse(
     as_json: AsJson = False,
 ) -> None:
     """Make one graph of several, keeping every fact and its source."""
-    from kgweld.cli.progress import showing_progress
     from kgweld.writers.fused import check_output
 
     options = read_options(
@@ -273,7 +272,6 @@ def benchmark(
     as_json: AsJson = False,
 ) -> None:
     """Split a benchmark's gold links into seeds and tests, align, and score."""
-    from kgweld.cli.progress import showing_progress
     from kgweld.evaluation import protocols
 
     with showing_progress() as progress:

@@ -22,6 +22,14 @@ def show(result: Mapping[str, Any], text: str, as_json: bool, notes: Iterable[st
     )
 
 
+def show_fields(result: Mapping[str, Any], as_json: bool) -> None:
+    lines = {
+        name.capitalize(): "\n".join(value) if isinstance(value, list) else f"{value:,}"
+        for name, value in result.items()
+    }
+    show(result, aligned(lines), as_json)
+
+
 def describe_counts(counts: Mapping[str, Any]) -> str:
     origin = ", ".join(counts["label_properties"]) or "ids"
     labels = f"{counts['labelled']:,} labels from {origin}" if counts["labelled"] else "no labels"
@@ -33,7 +41,7 @@ def describe_run(run: Mapping[str, Any], folder: Path) -> str:
     origins = {"found": "found", "seeds": "seeds", "same_ids": "with the same id"}
     origins["ambiguous"] = "of them ambiguous"
     parts = [f"{counts[key]:,} {words}" for key, words in origins.items() if counts[key]]
-    return _aligned(
+    return aligned(
         {
             "Left": describe_counts(run["graphs"]["left"]),
             "Right": describe_counts(run["graphs"]["right"]),
@@ -46,7 +54,7 @@ def describe_run(run: Mapping[str, Any], folder: Path) -> str:
 
 
 def describe_fusion(result: Mapping[str, Any]) -> str:
-    return _aligned(
+    return aligned(
         {
             "Sources": ", ".join(result["sources"]),
             "Entities": f"{result['entities']:,} ({result['merged_entities']:,} merged)",
@@ -60,7 +68,7 @@ def describe_fusion(result: Mapping[str, Any]) -> str:
 
 def describe_score(score: "Score") -> str:
     judged = f"{score.correct:,} right of {score.judged:,} judged, {score.links:,} found"
-    return _aligned(
+    return aligned(
         {
             "Precision": f"{score.precision:.3f} ({judged})",
             "Recall": f"{score.recall:.3f} (of {score.gold:,} gold links)",
@@ -83,7 +91,7 @@ def describe_graph(graph: "Graph") -> str:
         + "".join(f"\n  {name}: {role}" for name, role in source.columns.items())
         for source in graph.sources
     ]
-    return _aligned(lines | {"Read from": "\n".join(files)})
+    return aligned(lines | {"Read from": "\n".join(files)})
 
 
 def describe_trials(title: str, rows: Mapping[str, Mapping[str, float]]) -> str:
@@ -92,8 +100,33 @@ def describe_trials(title: str, rows: Mapping[str, Mapping[str, float]]) -> str:
     table = [["split", *columns]]
     for name, row in rows.items():
         table.append([name, *(f"{row[c]:.{4 * isinstance(first[c], float)}f}" for c in columns)])
+    return f"{title}\n{_columns(table)}"
+
+
+def describe_methods(result: Mapping[str, Any]) -> str:
+    forms = {"resolved": ".1%", "worse": ".1%", "power_flows": ".1f", "megawatts": ".0f"}
+    forms["opened"] = ".2f"
+    table = [["", "resolved", "made worse", "power flows", "MW moved", "lines opened"]]
+    for name, row in result["methods"].items():
+        cells = ((row[key], *row[f"{key}_interval"], form) for key, form in forms.items())
+        table.append([name, *(f"{x:{f}} ({low:{f}}-{high:{f}})" for x, low, high, f in cells)])
+    events = ", ".join(f"{count:,} {fate}" for fate, count in sorted(result["events"].items()))
+    return f"Events: {events}. In brackets: 95% intervals.\n{_columns(table)}"
+
+
+def describe_warning(row: Mapping[str, Any]) -> str:
+    text = f"{row['row']}: {row['status']}" + (f", {row['limit']}" if row["limit"] else "")
+    if row["status"] == "violated":
+        return text
+    risk = "unknown" if row["risk"] is None else f"{row['risk']:.0%}"
+    outages = "unknown" if row["outages"] is None else ", ".join(row["outages"]) or "none"
+    kind = "critical outages" if row["verified"] else "critical outages (unverified)"
+    return f"{text}; risk {risk}; {kind}: {outages}"
+
+
+def _columns(table: list[list[str]]) -> str:
     widths = [max(map(len, column)) for column in zip(*table, strict=True)]
-    return "\n".join([title, *("  ".join(map(str.rjust, row, widths)) for row in table)])
+    return "\n".join("  ".join(map(str.rjust, row, widths)) for row in table)
 
 
 def _commonest(names: Any, most: int = 10) -> str:
@@ -104,7 +137,7 @@ def _commonest(names: Any, most: int = 10) -> str:
     )
 
 
-def _aligned(fields: Mapping[str, str]) -> str:
+def aligned(fields: Mapping[str, str]) -> str:
     return "\n".join(
         f"{name:<12}" + text.replace("\n", "\n" + " " * 12) for name, text in fields.items()
     )

@@ -4,33 +4,18 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from numba.core import event
-from rich import progress as bars
-from rich.console import Console
-
 from kgweld.stages import Progress
-
-
-class _CompileNotice(event.Listener):  # type: ignore[misc]
-    """Numba sends these events only for kernels that are not in its cache."""
-
-    told = False
-
-    def on_start(self, _: object) -> None:
-        if not self.told:
-            self.told = True
-            print(
-                "Compiling kernels for this machine. Only the first run waits for this.",
-                file=sys.stderr,
-            )
-
-    def on_end(self, _: object) -> None:
-        pass
 
 
 @contextmanager
 def showing_progress() -> Iterator[Progress]:
     """One bar for each stage, if standard error is a terminal."""
+    # Imported here, so that `--help` does not wait for them.
+    from rich import progress as bars
+    from rich.console import Console
+
+    from kgweld.cli.compiling import announcing_compilation
+
     display = bars.Progress(
         bars.TextColumn("{task.description}"),
         bars.BarColumn(),
@@ -49,5 +34,5 @@ def showing_progress() -> Iterator[Progress]:
             display.reset(tasks[stage])
         display.update(tasks[stage], completed=done, total=steps)
 
-    with display, event.install_listener("numba:compile", _CompileNotice()):
+    with display, announcing_compilation():
         yield show

@@ -1,7 +1,8 @@
 """Writing files so that a failure leaves the earlier ones as they were."""
 
 import tempfile
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 
 import polars as pl
@@ -10,22 +11,29 @@ from kgweld.errors import InputError
 from kgweld.spreadsheets import escape_formulas
 
 Writer = Callable[[Path], object]
+STAGING = ".kgweld-"
 
 
-def write_together(folder: Path, writers: Mapping[str, Writer]) -> list[Path]:
-    """Every file is complete before the first takes the place of an earlier one."""
+@contextmanager
+def writing(place: Path) -> Iterator[None]:
     try:
-        folder.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=folder, prefix=".kgweld-") as staging:
-            for name, write in writers.items():
-                write(Path(staging, name))
-            return [Path(staging, name).replace(folder / name) for name in writers]
+        yield
     except OSError as error:
         raise InputError(
             f"The results could not be written ({error.strerror or error})",
             "Free some space, close programs that hold its files, or choose another place.",
-            folder,
+            place,
         ) from error
+
+
+def write_together(folder: Path, writers: Mapping[str, Writer]) -> list[Path]:
+    """Every file is complete before the first takes the place of an earlier one."""
+    with writing(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=folder, prefix=STAGING) as staging:
+            for name, write in writers.items():
+                write(Path(staging, name))
+            return [Path(staging, name).replace(folder / name) for name in writers]
 
 
 def spare_inputs(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:

@@ -1,0 +1,48 @@
+"""A graph as tables for people, and for agents that learn."""
+
+from os import PathLike
+from pathlib import Path
+
+import polars as pl
+
+from kgweld.dispatch.graph import DispatchGraph, load
+from kgweld.dispatch.manifest import EVENTS
+from kgweld.dispatch.precedents import Routes
+from kgweld.dispatch.records import EPISODE, RESOLVED
+from kgweld.writers.folders import write_folder
+from kgweld.writers.staging import csv_writer, text_writer
+
+
+def demonstrations(graph: DispatchGraph | str | PathLike[str]) -> pl.DataFrame:
+    """A row for each action in the records. States are arrays in the order of the manifest."""
+    graph = load(graph)
+    state, severity = pl.col("state"), pl.col("severity")
+    table = graph.records.select(
+        *EPISODE,
+        "step",
+        "group",
+        "action",
+        resolved=pl.col("outcome") == RESOLVED,
+        state=pl.Series(graph.states.astype("float32")),
+        severity=graph.manifest.severity(graph.states),
+    )
+    return table.with_columns(
+        next_state=state.shift(-1).over(EPISODE), next_severity=severity.shift(-1).over(EPISODE)
+    ).filter(~pl.col("action").is_in(EVENTS))
+
+
+def export(graph: DispatchGraph | str | PathLike[str], folder: str | PathLike[str]) -> list[Path]:
+    """Write the demonstrations, action masks, groups and transitions. Returns the files."""
+    graph = load(graph)
+    routes = Routes(graph, graph.is_secure)
+    masks = pl.DataFrame(routes.merits > 0, routes.actions, orient="row").cast(pl.Int8)
+    files = {
+        "demonstrations.parquet": demonstrations(graph).write_parquet,
+        "masks.csv": csv_writer(masks.insert_column(0, pl.Series("group", graph.ids))),
+        **{
+            f"{name}.csv": csv_writer(getattr(graph, name))
+            for name in ("groups", "transitions", "overlaps", "translations")
+        },
+        "manifest.json": text_writer(graph.manifest.json()),
+    }
+    return write_folder(Path(folder), files, graph.inputs)

@@ -1,0 +1,106 @@
+"""A graph's states and actions, in the terms of a grid model."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+import polars as pl
+
+from kgweld.dispatch.graph import DispatchGraph
+from kgweld.dispatch.grid import PD, QD, Grid
+from kgweld.dispatch.manifest import Kind
+from kgweld.dispatch.precedents import Routes, reordered
+from kgweld.dispatch.sensitivities import sensitivities
+from kgweld.dispatch.solver import Points, Solved
+from kgweld.dispatch.states import listed, names_in
+from kgweld.dispatch.steering import Policy, Ranker, Simulator
+from kgweld.errors import InputError
+from kgweld.kernels import Floats
+
+MISFIT = {Kind.LOADING: 15.0, Kind.VOLTAGE: 0.02}  # what a model may get wrong about a state
+TIERS = 3
+
+
+class Model(Simulator):
+    """It keeps to the graph's limits and action catalogue, whatever the case says."""
+
+    def __init__(self, grid: Grid, graph: DispatchGraph) -> None:
+        ours, theirs = grid.manifest, graph.manifest
+        needed = {name for name, each in theirs.indicators.items() if not each.optional}
+        if unlike := sorted(needed - set(ours.indicators)) or sorted(
+            set(ours.indicators) - set(theirs.indicators)
+        ):
+            raise InputError(
+                f"The case is not the graph's grid: only one of them has {listed(unlike)}",
+                "Give the right case. Its equipment is named like bus-4, line-4-14 and gen-30.",
+            )
+        manifest = replace(
+            ours,
+            indicators={name: theirs.indicators[name] for name in ours.indicators},
+            actions={
+                name: replace(action, amount=theirs.actions[name].amount or action.amount)
+                for name, action in ours.actions.items()
+                if name in theirs.actions
+            },
+        )
+        super().__init__(grid, manifest)
+        self.graph = graph
+
+    def for_graph(self, states: Floats) -> Floats:
+        names = list(self.manifest.indicators), list(self.graph.manifest.indicators)
+        return reordered(states, *names, np.nan)
+
+    def from_graph(self, merits: Floats) -> Floats:
+        return reordered(merits, list(self.graph.manifest.actions), list(self.manifest.actions), 0)
+
+    def following(self, routes: Routes) -> Ranker:
+        return lambda solved: self.from_graph(routes.rank(self.for_graph(solved.states)))
+
+    def policy(self, routes: Routes) -> Policy:
+        """The one that `recommend` follows."""
+        return Policy([self.following(routes), partial(sensitivities, self)], tiers=TIERS)
+
+    def fitted(self, table: pl.DataFrame) -> tuple[Solved, Floats]:
+        """The model's solution of measured states, and by how much it misses them."""
+        measured = self.manifest.states(table)
+        solved = self.solve(self._points(table, measured))
+        bias, names = measured - solved.states, list(self.manifest.indicators)
+        remedy = "Check the state's outages, and that the case is of this grid."
+        if not solved.converged.all():
+            raise InputError("The case has no solution for the state", remedy)
+        for kind, most in MISFIT.items():
+            misses = np.abs(bias) * np.isin(names, names[self.grid.columns[kind]])
+            row, column = np.unravel_index(misses.argmax(), misses.shape)
+            if misses[row, column] > most:
+                raise InputError(
+                    f"The case does not fit the state: {names[column]} is "
+                    f"{measured[row, column]:.4g}, but {solved.states[row, column]:.4g} in it",
+                    remedy,
+                )
+        return solved, bias
+
+    def _points(self, table: pl.DataFrame, measured: Floats) -> Points:
+        grid, columns = self.grid, self.grid.columns
+
+        def given(kind: Kind, names: list[str], otherwise: Floats) -> Floats:
+            wanted = [f"{kind}:{name}" for name in names]
+            present = [name for name in wanted if name in table.columns]
+            stated = table.select(pl.selectors.by_name(present)).to_numpy()
+            stated = reordered(stated.reshape(len(table), -1), present, wanted, np.nan)
+            return np.where(np.isnan(stated), otherwise, stated)
+
+        load, base = measured[:, columns[Kind.LOAD]], grid.bus[grid.load_bus]
+        scale = np.divide(load, base[:, PD], np.ones_like(load), where=base[:, PD] != 0)
+        voltage = measured[:, columns[Kind.VOLTAGE]][:, grid.gen_bus]
+        outages = [names_in(cell) for cell in table["outages"]]
+        if unknown := {name for names in outages for name in names} - set(grid.outage_names):
+            raise InputError(
+                f"The outage {listed(sorted(unknown))} is no line or generator of the case",
+                f"Write them like {grid.outage_names[0]}|{grid.outage_names[-1]}.",
+            )
+        return Points(
+            load + 1j * given(Kind.REACTIVE, grid.names["load"], scale * base[:, QD]),
+            measured[:, columns[Kind.OUTPUT]].copy(),
+            given(Kind.SETPOINT, grid.names["gen"], voltage),
+            np.array([np.isin(grid.outage_names, names) for names in outages]),
+        )

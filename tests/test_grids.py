@@ -120,6 +120,7 @@ def test_a_damaged_or_oversized_zip_is_refused(file, monkeypatch):
     for damaged in (content[:-30], content[:60] + bytes(20) + content[80:]):
         with pytest.raises(kgweld.InputError, match="cannot be unzipped"):
             kgweld.read(file("damaged.zip", damaged))
-    monkeypatch.setattr("kgweld.readers.folders.LARGEST_ARCHIVE", 1000)
-    with pytest.raises(kgweld.InputError, match="holds over"):
+    monkeypatch.setattr("kgweld.readers.limits.ALWAYS_UNPACKED", 1000)
+    monkeypatch.setattr("kgweld.readers.limits.HIGHEST_RATIO", 0)
+    with pytest.raises(kgweld.InputError, match="unpacks to over"):
         kgweld.read(file("large.zip", content))

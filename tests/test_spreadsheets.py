@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kgweld.spreadsheets import escape_formulas, unescape_formulas
+from kgweld.spreadsheets import escape_formulas, unescaped
 
 
 def apply(function, text):
@@ -22,4 +22,4 @@ def test_harmless_text_stays(text):
 
 @given(st.text("'=+-@( a1\n", max_size=6))
 def test_escaping_can_be_undone(text):
-    assert apply(unescape_formulas, apply(escape_formulas, text)) == text
+    assert unescaped(pl.Series([apply(escape_formulas, text)]))[0] == text

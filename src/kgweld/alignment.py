@@ -55,7 +55,7 @@ class Alignment:
             CASEBOOK: self._casebook.save,
             REPORT: text_writer(render(self._casebook, self.relations, self.run)),
         }
-        write_run(Path(folder), files, self.run, recorded_inputs(self.run))
+        write_run(Path(folder), files, self.run)
 
     def write_links(self, path: str | PathLike[str]) -> None:
         """As `owl:sameAs` (`.nt`, `.ttl`), SSSOM (`.tsv`) or an OAEI Alignment (`.rdf`)."""

@@ -21,6 +21,7 @@ class Source:
     format: str
     sha256: str | None = None
     columns: dict[str, str] = field(default_factory=dict)  # column -> what it was read as
+    sheet: str | None = None  # of a workbook with several
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -37,6 +38,7 @@ class Graph:
     sources: tuple[Source, ...] = ()
     origin: str | None = None  # the path that it was read from
     notes: tuple[str, ...] = ()  # what a user should know about how it was read
+    skipped_lines: int = 0
 
     def labels(self) -> pl.DataFrame:
         """The rows of `attributes` that are names."""
@@ -51,6 +53,7 @@ class Graph:
             "values": self.attributes.height,
             "properties": self.attributes["property"].n_unique(),
             "label_properties": list(self.label_properties),
+            "skipped_lines": self.skipped_lines,
         }
 
     def __repr__(self) -> str:

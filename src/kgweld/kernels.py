@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from concurrent.futures import Executor
+from contextlib import suppress
 from typing import Any, TypeAlias, TypeVar, cast
 
 import numba
@@ -19,13 +20,15 @@ Result = TypeVar("Result")
 def kernel(function: Function) -> Function:
     """Compile on first use and cache on disk. A kernel releases the GIL, for threads."""
     compiler = numba.njit(
-        cache=True,
         nogil=True,
         error_model="numpy",
         fastmath={"reassoc", "contract", "nsz", "arcp"},
         no_cfunc_wrapper=True,
     )
-    return cast(Function, compiler(function))
+    compiled = compiler(function)
+    with suppress(RuntimeError):  # neither the install nor the user's cache folder can be written
+        compiled.enable_caching()
+    return cast(Function, compiled)
 
 
 def helper(function: Function) -> Function:

@@ -54,7 +54,7 @@ def gather_known(left: Graph, right: Graph, seeds: Any, reject: Any, settings: S
     )
 
 
-def _orient(pairs: pl.DataFrame, left_ids: pl.Series, right_ids: pl.Series) -> pl.DataFrame:
+def orient(pairs: pl.DataFrame, left_ids: pl.Series, right_ids: pl.Series) -> pl.DataFrame:
     """Turn round the pairs that are written right first, and add the column `known`."""
     first, second = pl.col("left"), pl.col("right")
     fits = first.is_in(left_ids.implode()) & second.is_in(right_ids.implode())
@@ -84,7 +84,7 @@ def _read_given(source: Any, left_ids: pl.Series, right_ids: pl.Series, same: bo
     ids = pl.concat([left_ids, right_ids])
     links = read_links(source, ids, same=same)
     with reading(links.source.name):
-        pairs = _orient(links.pairs, left_ids, right_ids)
+        pairs = orient(links.pairs, left_ids, right_ids)
     unknown = pairs.filter(~pl.col("known"))
     if unknown.is_empty():
         notes = (f"{links.source.name}: it holds no pairs.",) if pairs.is_empty() else ()

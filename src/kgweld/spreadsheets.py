@@ -15,10 +15,8 @@ def escape_formulas(text: pl.Expr) -> pl.Expr:
     )
 
 
-def unescape_formulas(text: pl.Expr) -> pl.Expr:
-    return (
-        pl.when(text.str.contains(f"(?s){FORMULA}"))
-        .then(text.str.strip_prefix("'"))
-        .otherwise(text)
-        .name.keep()
-    )
+def unescaped(texts: pl.Series) -> pl.Series:
+    if not texts.str.starts_with("'").any():
+        return texts
+    is_escaped = texts.str.contains(f"(?s){FORMULA}").fill_null(False)
+    return texts.str.strip_prefix("'").zip_with(is_escaped, texts)

@@ -41,6 +41,23 @@ def test_verified_advice_holds_when_replayed(advisor, simulator, emergencies, st
     assert rejected > 0
 
 
+def test_outages_are_read_off_a_state_that_does_not_list_them(advisor, states):
+    for state in states.filter(pl.col("outages").str.starts_with("gen")).iter_slices(1):
+        assert advisor.recommend(state.drop("outages")) == advisor.recommend(state)
+
+
+def test_nothing_doubtful_is_called_secure(advisor, grid, emergencies):
+    [secure] = state_table(grid, emergencies.before).head(1).to_dicts()
+    assert not dispatch.recommend(advisor.graph, secure | {"loading:line-1-2": -150}).resolved
+    for change, message in [
+        ({"loading:line-9-99": 180}, "limit on loading:line-9-99 is not known"),
+        ({"output:gen-31": 0}, "does not fit the state: output:gen-31"),
+        ({"reactive:load-4": "x"}, "no number"),
+    ]:
+        with pytest.raises(InputError, match=message):
+            advisor.recommend(secure | change)
+
+
 def test_a_secure_state_needs_nothing(advisor, grid, emergencies):
     advice = advisor.recommend(state_table(grid, emergencies.before), row=1)
     assert (advice.resolved, advice.path, advice.options) == (True, [], [])

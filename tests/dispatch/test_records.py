@@ -80,6 +80,24 @@ def test_records_are_checked_against_their_manifest(records, file):
         dispatch.build(table, file("bad.json", '{"indicators": 3}'))
 
 
+def test_a_manifest_need_only_say_what_is_unusual(file):
+    file("north.manifest.json", '{"indicators": {"loading:a": {"high": 110}}}')
+    graph = dispatch.build(file("north.csv", SMALL.replace("\n", ",shift\n")))
+    limits = {name: each.bounds()[1] for name, each in graph.manifest.indicators.items()}
+    assert limits == {"loading:a": 110, "voltage:b": 1.06}
+    assert "shift" in graph.notes[0]
+
+
+def test_centres_with_the_same_names_share_their_actions(file):
+    fused = dispatch.fuse(*(dispatch.build(file(f"{name}.csv", SMALL)) for name in "ab"))
+    assert list(fused.manifest.actions) == ["shed"]
+
+
+def test_simulated_records_spare_a_users_own(records, file):
+    with pytest.raises(InputError, match="overwritten"):
+        records["west"].write(file("north.csv", SMALL))
+
+
 def test_every_record_is_in_exactly_one_group(centres):
     graph = centres["west"]
     assert (graph.matcher(graph.states).sum(axis=1) == 1).all()

@@ -82,6 +82,10 @@ def test_a_case_may_be_a_file(tmp_path):
     savemat(tmp_path / "nine.mat", {"mpc": case})
     for name in ("nine.m", "nine.mat"):
         assert dispatch.load_grid(tmp_path / name).manifest == dispatch.load_grid("case9").manifest
+    with (tmp_path / "nine.m").open("a") as case_file:
+        case_file.write("mpc.bus(:, 3) = mpc.bus(:, 3) / 1e3;")
+    with pytest.raises(InputError, match="statements"):
+        dispatch.load_grid(tmp_path / "nine.m")
     (tmp_path / "junk.m").write_text("disp(1)")
     for name in ("junk.m", "absent.m", "case0"):
         with pytest.raises(InputError, match="MATPOWER"):

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 import kgweld
 from kgweld.graph import ATTRIBUTE_SCHEMA, EDGE_SCHEMA, Graph
-from kgweld.spreadsheets import unescape_formulas
+from kgweld.spreadsheets import unescaped
 
 with warnings.catch_warnings(action="ignore"):
     import rdflib
@@ -43,7 +43,7 @@ def facts_of(graph):
 
 def from_table(path, source):
     if path.suffix == ".csv":
-        table = pl.read_csv(path, infer_schema=False).with_columns(unescape_formulas(pl.all()))
+        table = pl.DataFrame(map(unescaped, pl.read_csv(path, infer_schema=False)))
     else:
         table = pl.read_parquet(path).cast(pl.String)
     table = table.filter(source=source)

@@ -77,8 +77,6 @@ def test_blank_nodes_are_repeatable_and_belong_to_their_file(file):
             '<r:RDF xmlns:r="http://www.w3.org/1999/02/22-rdf-syntax-ns#">\n<r:Description>',
             "g.rdf, line 2",
         ),
-        ("g.ttl", "# nothing\n", "g.ttl: It holds no entities"),
-        ("g.nt", "", "g.nt: It holds no entities"),
         ("g.nt.gz", gzip.compress(b"<a> <b> <c> .")[:-6], "damaged gzip"),
         ("g.pdf", "%PDF", "'.pdf' is not known"),
     ],

@@ -166,8 +166,7 @@ def test_detection_can_be_overridden(file):
         ("g.csv", 'id,name\n1,"two\nlines"\n2,b,c\n', {}, "line 4: This row has 3 fields"),
         ("g.csv", 'id,name\n1,a\n2,"open\n3,c\n', {}, "line 3: This row cannot be read"),
         ("g.csv", "id,name\n1,a\n\n,b\n", {}, "line 4: This row has nothing in 'id'"),
-        ("g.csv", "id,name\n", {}, "no entities"),
-        ("g.csv", "\n", {}, "no entities"),
+        ("g.csv", "\n", {}, "no graph"),
         ("g.csv", "a,b,c,d,e\nx,y,z,u,v\nx,y,z,u,v\n", {}, "--id"),
         (
             "g.csv",

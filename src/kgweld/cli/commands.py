@@ -11,14 +11,8 @@ from kgweld.cli import dispatch, printing
 from kgweld.cli.options import (
     AsJson,
     Devices,
-    Edges,
     Encoders,
-    Encodings,
-    Formats,
-    Headers,
-    Ids,
     IpeaSettings,
-    Labels,
     Methods,
     Output,
     OutputFile,
@@ -26,10 +20,10 @@ from kgweld.cli.options import (
     Threshold,
     assignments,
     chosen_method,
-    read_options,
     single,
 )
 from kgweld.cli.progress import showing_progress
+from kgweld.cli.reading import Reading, with_reading
 from kgweld.settings import Device, Evidence, Method, Setting, Settings, Side
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
@@ -68,6 +62,7 @@ def demo(output: Output = Path("kgweld-demo"), as_json: AsJson = False) -> None:
 
 
 @app.command()
+@with_reading
 def align(
     left: Annotated[Path, typer.Argument(help="RDF, a table, or a folder or zip of them.")],
     right: Annotated[Path, typer.Argument(help="The other graph.")],
@@ -92,21 +87,16 @@ def align(
     ipea: IpeaSettings = None,
     same_ids: SameIds = Settings.same_ids,
     threads: Annotated[int | None, typer.Option(metavar="N", help="All cores by default.")] = None,
-    format: Formats = None,
-    encoding: Encodings = None,
-    header: Headers = None,
-    id: Ids = None,
-    edges: Edges = None,
-    label: Labels = None,
     as_json: AsJson = False,
+    *,
+    reading: Reading,
 ) -> None:
     """Link the entities of two graphs."""
-    from kgweld.writers.run_folder import check_folder
+    from kgweld.writers.run_folder import FILES
+    from kgweld.writers.staging import check_folder
 
-    options = read_options(
-        2, format=format, encoding=encoding, header=header, id=id, edges=edges, label=label
-    )
-    check_folder(output, [left, right, *(seeds or []), *(reject or [])])
+    options = reading.for_each(2)
+    check_folder(output, FILES, [left, right, *(seeds or []), *(reject or [])])
     with showing_progress() as progress:
         alignment = kgweld.align(
             left,
@@ -155,6 +145,7 @@ def export(
 
 
 @app.command()
+@with_reading
 def fuse(
     graphs: Annotated[list[Path], typer.Argument(help="Two or more. The first one's ids stay.")],
     output: OutputFile,
@@ -175,26 +166,14 @@ def fuse(
     ] = None,
     threshold: Threshold = Settings.threshold,
     same_ids: SameIds = Settings.same_ids,
-    format: Formats = None,
-    encoding: Encodings = None,
-    header: Headers = None,
-    id: Ids = None,
-    edges: Edges = None,
-    label: Labels = None,
     as_json: AsJson = False,
+    *,
+    reading: Reading,
 ) -> None:
     """Make one graph of several, keeping every fact and its source."""
     from kgweld.writers.fused import check_output
 
-    options = read_options(
-        len(graphs),
-        format=format,
-        encoding=encoding,
-        header=header,
-        id=id,
-        edges=edges,
-        label=label,
-    )
+    options = reading.for_each(len(graphs))
     check_output(output, to, [*graphs, *(links or []), *(seeds or [])])
     with showing_progress() as progress:
         fused = kgweld.fuse(
@@ -228,20 +207,15 @@ def evaluate(
 
 
 @app.command()
+@with_reading
 def inspect(
     graph: Annotated[Path, typer.Argument(help="RDF, a table, or a folder or zip of them.")],
-    format: Formats = None,
-    encoding: Encodings = None,
-    header: Headers = None,
-    id: Ids = None,
-    edges: Edges = None,
-    label: Labels = None,
     as_json: AsJson = False,
+    *,
+    reading: Reading,
 ) -> None:
     """Show how a graph is read: counts, labels, columns and problems."""
-    [options] = read_options(
-        1, format=format, encoding=encoding, header=header, id=id, edges=edges, label=label
-    )
+    [options] = reading.for_each(1)
     read = kgweld.read(graph, **options)
     result = read.counts() | {
         "sources": [asdict(source) for source in read.sources],

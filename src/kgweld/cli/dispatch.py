@@ -21,7 +21,7 @@ Case = Annotated[str, typer.Option(metavar="CASE", help=CASE_HELP)]
 Model = Annotated[str | None, typer.Option(metavar="CASE", help=f"To verify in. {CASE_HELP}")]
 Openable = Annotated[
     list[str] | None,
-    typer.Option(metavar="LINE", help="A line that may be opened, or none. By default any may."),
+    typer.Option(metavar="LINES", help="The lines that may be opened, with commas, or none."),
 ]
 Seed = Annotated[int, typer.Option(metavar="N", min=0, help="Of the random draws.")]
 Episodes = Annotated[
@@ -71,14 +71,14 @@ def simulate(
     """Write the records of a simulated centre, and their manifest."""
     from kgweld.dispatch.records import check_records_path
 
-    centre = centre or check_records_path(output).stem
+    check_records_path(output)
     with showing_progress() as progress:
         records = dispatch.simulate(
             case,
             episodes,
-            centre=centre,
+            centre=centre or output.stem,
             region=region,
-            openable=_lines(openable),
+            openable=openable,
             seed=seed,
             progress=progress,
         )
@@ -133,9 +133,7 @@ def recommend(
     as_json: AsJson = False,
 ) -> None:
     """Rank the actions for a state, and find a path to a secure one."""
-    advice = dispatch.recommend(
-        graph, state, case, row=row, target=target, openable=_lines(openable)
-    )
+    advice = dispatch.recommend(graph, state, case, row=row, target=target, openable=openable)
     printing.show(asdict(advice), str(advice), as_json)
 
 
@@ -176,17 +174,13 @@ def evaluate(
             case,
             emergencies,
             impedance_error=impedance_error,
-            openable=_lines(openable),
+            openable=openable,
             seed=seed,
             progress=progress,
         )
     printing.show(result, printing.describe_methods(result), as_json)
 
 
-def _lines(given: list[str] | None) -> list[str] | None:
-    return [line for line in given if line != "none"] if given else None
-
-
 def _save(graph: "dispatch.DispatchGraph", output: Path, as_json: bool) -> None:
     graph.write(output)
-    printing.show_fields(graph.counts() | {"files": [str(output)]}, as_json)
+    printing.show_fields(graph.counts() | {"files": [str(output)]}, as_json, graph.notes)

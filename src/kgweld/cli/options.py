@@ -8,33 +8,6 @@ import typer
 
 from kgweld.settings import Device, Ipea, Method
 
-PANEL = "Reading (once for every graph, or once for each; auto finds it out)"
-
-
-def _reading(name: str, metavar: str, help: str) -> Any:
-    return typer.Option(name, metavar=metavar, help=help, rich_help_panel=PANEL)
-
-
-Formats = Annotated[
-    list[str] | None, _reading("--format", "FORMAT", "nt, nq, ttl, trig, rdf, csv, tsv or parquet.")
-]
-Encodings = Annotated[
-    list[str] | None, _reading("--encoding", "NAME", "The encoding of text files.")
-]
-Headers = Annotated[
-    list[str] | None,
-    _reading("--header", "yes|no", "Whether a table's first row names its columns."),
-]
-Ids = Annotated[
-    list[str] | None, _reading("--id", "COLUMN", "The id column of a table of entities.")
-]
-Edges = Annotated[
-    list[str] | None,
-    _reading("--edges", "COLUMNS", "HEAD,TAIL or HEAD,RELATION,TAIL in a table of edges."),
-]
-Labels = Annotated[
-    list[str] | None, _reading("--label", "NAME", "The column or property that holds the names.")
-]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 Output = Annotated[Path, typer.Option("-o", "--output", metavar="DIR", help="The folder to write.")]
 OutputFile = Annotated[
@@ -65,7 +38,7 @@ def chosen_method(method: Method, changes: list[str] | None) -> Method | Ipea:
     for name, value in assignments(changes, "--ipea", "NAME=VALUE"):
         try:
             kind = type(settings[name])
-            settings[name] = _yes(value, "--ipea") if kind is bool else _converted(kind, value)
+            settings[name] = yes(value, "--ipea") if kind is bool else _converted(kind, value)
         except KeyError:
             message = f"give NAME=VALUE, with one of: {', '.join(settings)}"
             raise typer.BadParameter(message, param_hint="--ipea") from None
@@ -93,25 +66,7 @@ def single(files: list[Path] | None, option: str) -> Path | None:
     return files[0] if files else None
 
 
-def read_options(graphs: int, **given: list[str] | None) -> list[dict[str, Any]]:
-    """The keyword arguments of `kgweld.read`, for each graph."""
-    options: list[dict[str, Any]] = [{} for _ in range(graphs)]
-    for name, values in given.items():
-        if values and len(values) not in (1, graphs):
-            raise typer.BadParameter("give it once, or once for each graph", param_hint=f"--{name}")
-        for chosen, value in zip(options, (values or []) * graphs, strict=False):
-            if value != "auto":
-                chosen[name] = _parsed(name, value)
-    return options
-
-
-def _parsed(name: str, value: str) -> str | bool | list[str]:
-    if name == "edges":
-        return [column.strip() for column in value.split(",")]
-    return _yes(value, "--header") if name == "header" else value
-
-
-def _yes(value: str, option: str) -> bool:
+def yes(value: str, option: str) -> bool:
     if value not in ("yes", "no"):
         raise typer.BadParameter("give yes or no", param_hint=option)
     return value == "yes"

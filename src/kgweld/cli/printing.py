@@ -22,12 +22,12 @@ def show(result: Mapping[str, Any], text: str, as_json: bool, notes: Iterable[st
     )
 
 
-def show_fields(result: Mapping[str, Any], as_json: bool) -> None:
+def show_fields(result: Mapping[str, Any], as_json: bool, notes: Iterable[str] = ()) -> None:
     lines = {
         name.capitalize(): "\n".join(value) if isinstance(value, list) else f"{value:,}"
         for name, value in result.items()
     }
-    show(result, aligned(lines), as_json)
+    show(result, aligned(lines), as_json, notes)
 
 
 def describe_counts(counts: Mapping[str, Any]) -> str:

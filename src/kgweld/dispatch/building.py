@@ -38,7 +38,9 @@ def build(
     centres = [_centre(table, read.manifest, chosen) for table in read.table.partition_by("centre")]
     paths = [read.source, read.source and manifest_path(read.source), manifest]
     return replace(
-        merged(centres), inputs=tuple(Path(p) for p in paths if isinstance(p, str | PathLike))
+        merged(centres),
+        notes=read.notes,
+        inputs=tuple(Path(p) for p in paths if isinstance(p, str | PathLike)),
     )
 
 

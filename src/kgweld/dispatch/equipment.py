@@ -11,7 +11,8 @@ from kgweld.dispatch.manifest import Manifest
 from kgweld.errors import InputError
 from kgweld.graph import EDGE_SCHEMA, IRI_DATATYPE, RDF_TYPE, Graph, Source
 from kgweld.readers.facts import Facts, build_graph, plain_values, text_frame
-from kgweld.seeds import gather_known
+from kgweld.readers.links import read_links
+from kgweld.seeds import gather_known, orient
 from kgweld.settings import Ipea, Settings
 
 CLOSE = 0.05
@@ -23,7 +24,9 @@ def link_equipment(
 ) -> dict[str, str]:
     """From the other centre's names to the first one's."""
     ours, theirs = _graph(first), _graph(other)
-    if links is not None:
+    ids = ours.entities["id"], theirs.entities["id"]
+    # With three centres, the links need not mention each.
+    if links is not None and orient(read_links(links, pl.concat(ids)).pairs, *ids)["known"].any():
         given = gather_known(ours, theirs, links, None, Settings(same_ids=False)).seeds
         return dict(given.select("right", "left").iter_rows())
     same = {name: name for name in set(ours.entities["id"]) & set(theirs.entities["id"])}
@@ -111,6 +114,6 @@ def _graph(manifest: Manifest) -> Graph:
         Source("equipment", "frame"),
         text_frame(edges, EDGE_SCHEMA),
         values.vstack(classes.with_columns(datatype=pl.lit(IRI_DATATYPE))),
-        pl.Series([each.equipment for each in mentioned]),
+        pl.Series([each.equipment for each in mentioned if each.equipment], dtype=pl.String),
     )
     return build_graph([facts])

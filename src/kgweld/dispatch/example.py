@@ -24,8 +24,14 @@ from kgweld.dispatch.steering import Policy
 from kgweld.dispatch.trials import GRAPH_ALONE, RECOMMENDED, compare, fresh_emergencies, play
 from kgweld.kernels import Ints
 from kgweld.stages import Progress, Stages
-from kgweld.writers.folders import check_folder, write_folder
-from kgweld.writers.staging import Writer, csv_writer, text_writer
+from kgweld.writers.staging import (
+    Writer,
+    check_folder,
+    csv_writer,
+    json_writer,
+    text_writer,
+    write_folder,
+)
 
 RATINGS_DIFFER = 0.02
 FILES = (
@@ -85,7 +91,7 @@ def demo(
     advice = Advisor(graphs["fused"], grid).recommend(table[int(shown)])
     ends = np.vstack([paths[shown][0].states, paths[shown][-1].states])
     files: dict[str, Writer] = {
-        "summary.json": text_writer(json.dumps(summary, indent=2) + "\n"),
+        "summary.json": json_writer(summary),
         "report.html": text_writer(render(graphs["fused"], advice, ends, summary)),
         "emergencies.json": text_writer(_replay(model, paths, actions)),
         "emergencies.csv": csv_writer(table),

@@ -9,8 +9,7 @@ from kgweld.dispatch.graph import DispatchGraph, load
 from kgweld.dispatch.manifest import EVENTS
 from kgweld.dispatch.precedents import Routes
 from kgweld.dispatch.records import EPISODE, RESOLVED
-from kgweld.writers.folders import write_folder
-from kgweld.writers.staging import csv_writer, text_writer
+from kgweld.writers.staging import csv_writer, json_writer, write_folder
 
 
 def demonstrations(graph: DispatchGraph | str | PathLike[str]) -> pl.DataFrame:
@@ -37,12 +36,12 @@ def export(graph: DispatchGraph | str | PathLike[str], folder: str | PathLike[st
     routes = Routes(graph, graph.is_secure)
     masks = pl.DataFrame(routes.merits > 0, routes.actions, orient="row").cast(pl.Int8)
     files = {
+        "manifest.json": json_writer(graph.manifest.stored()),
         "demonstrations.parquet": demonstrations(graph).write_parquet,
         "masks.csv": csv_writer(masks.insert_column(0, pl.Series("group", graph.ids))),
         **{
             f"{name}.csv": csv_writer(getattr(graph, name))
             for name in ("groups", "transitions", "overlaps", "translations")
         },
-        "manifest.json": text_writer(graph.manifest.json()),
     }
     return write_folder(Path(folder), files, graph.inputs)

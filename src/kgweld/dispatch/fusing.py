@@ -46,7 +46,7 @@ def _translated(graph: DispatchGraph, into: Manifest, linked: Mapping[str, str])
     own, centre = graph.manifest, graph.centres[0]
 
     def equipment(name: str) -> str:
-        return linked.get(name, f"{centre}/{name}")
+        return name and linked.get(name, f"{centre}/{name}")
 
     def counterparts(
         theirs: Mapping[str, Any], ours: Mapping[str, Any], *keys: str
@@ -59,7 +59,8 @@ def _translated(graph: DispatchGraph, into: Manifest, linked: Mapping[str, str])
                 [n for n in rivals if getattr(ours[n], key) == getattr(each, key) is not None]
                 for key in keys
             )
-            found = next((found[0] for found in alike if len(found) == 1), None)
+            found = next((found[0] for found in alike if len(found) == 1 and each.equipment), None)
+            found = name if name in rivals else found
             names[name] = found if found and found not in names.values() else f"{centre}/{name}"
         return names
 

@@ -15,6 +15,7 @@ from kgweld.archives import open_archive, save_archive
 from kgweld.dispatch.manifest import Manifest
 from kgweld.dispatch.records import EPISODE, RESOLVED
 from kgweld.dispatch.rules import SECURE, Matcher, Rule
+from kgweld.errors import InputError
 from kgweld.kernels import Floats, Ints, Mask
 from kgweld.writers.staging import Writer, spare_inputs, write_together
 
@@ -33,6 +34,7 @@ class DispatchGraph:
     overlaps: pl.DataFrame  # left, right, overlap: groups of two centres that share some states
     translations: pl.DataFrame  # centre, name, own_name: what a centre calls equipment
     inputs: tuple[Path, ...] = ()
+    notes: tuple[str, ...] = ()  # about the records that it has just been built from
 
     @cached_property
     def ids(self) -> list[str]:
@@ -117,6 +119,8 @@ class DispatchGraph:
     def write(self, path: str | PathLike[str]) -> None:
         """One zip file. `kgweld align` reads its two tables whose names have no underscore."""
         path = Path(path)
+        if path.suffix.lower() != ".zip":
+            raise InputError("A dispatch graph is a zip file", "End its name in .zip.", path)
         spare_inputs([path], self.inputs)
         write_together(path.parent, {path.name: self.writer()})
 
@@ -124,7 +128,7 @@ class DispatchGraph:
         rules = {"groups": self.rules, "outages": self.outage_rules}
         members: dict[str, pl.DataFrame | str] = {
             "_format": str(FORMAT_VERSION),
-            "_manifest.json": self.manifest.json(),
+            "_manifest.json": json.dumps(self.manifest.stored()),
             "_rules.json": json.dumps(rules, default=asdict),
             **{f"_{name}.parquet": getattr(self, name) for name in _TABLES},
             "groups.parquet": self.groups,
@@ -149,7 +153,7 @@ def load(source: DispatchGraph | str | PathLike[str]) -> DispatchGraph:
         records, overlaps, translations = (
             pl.read_parquet(archive.read(f"_{name}.parquet")) for name in _TABLES
         )
-        manifest = Manifest.parse(archive.read("_manifest.json").decode())
+        manifest = Manifest.of(json.loads(archive.read("_manifest.json")))
         groups, outages = _rules(rules["groups"]), _rules(rules["outages"])
         return DispatchGraph(manifest, records, groups, outages, overlaps, translations, (path,))
 

@@ -1,5 +1,6 @@
 """A MATPOWER case, with a name for each piece of equipment."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -173,7 +174,9 @@ def load_grid(case: Case | Grid = "case39", openable: Iterable[str] | None = Non
         grid = case if isinstance(case, Grid) else _read(case)
         if openable is None:
             return grid
-        grid = replace(grid, openable=tuple(openable))
+        listed = openable if isinstance(openable, str) else ",".join(openable)
+        lines = (name.strip() for name in listed.split(","))
+        grid = replace(grid, openable=tuple(name for name in lines if name not in ("", "none")))
         if unknown := set(grid.openable or ()) - set(grid.names["line"]):
             example = grid.names["line"][0]
             raise InputError(f"It has no line {min(unknown)!r}", f"Write names like {example}.")
@@ -185,6 +188,8 @@ def _read(case: Case) -> Grid:
         tables = case if isinstance(case, Mapping) else _tables(Path(case))
         grid = _in_service(tables)
         is_whole = grid.is_whole(np.zeros(len(grid.branch), bool))
+    except InputError:
+        raise
     except (OSError, KeyError, IndexError, ValueError, AttributeError, TypeError) as error:
         raise InputError(
             f"It cannot be read as a MATPOWER case ({error})",
@@ -209,6 +214,11 @@ def _tables(path: Path) -> Mapping[str, Any]:
         return getattr(import_module(f"pypower.{name}"), name)()
     if path.suffix == ".mat":
         return loadmat(path, simplify_cells=True)["mpc"]
+    if re.search(rb"(?m)^[^%\n]*\bmpc\.\w+\(.*\)\s*=", path.read_bytes()):
+        raise InputError(
+            "It changes its tables with statements, which only MATLAB or Octave can run",
+            "Load it there, and write it again with savecase.",
+        )
     return CaseFrames(name).to_mpc()
 
 

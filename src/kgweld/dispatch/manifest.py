@@ -1,11 +1,9 @@
 """What a centre's records mean: its indicators and their limits, its actions and its equipment."""
 
-import json
-from collections.abc import Iterable
-from dataclasses import asdict, dataclass, field
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, fields
 from enum import StrEnum
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,7 +11,6 @@ import polars as pl
 
 from kgweld.errors import InputError
 from kgweld.kernels import Floats, Ints
-from kgweld.readers.files import open_file
 
 FORMAT_VERSION = 1
 WAIT, OUTAGE = EVENTS = ("wait", "outage")  # what happens to a grid without a dispatcher's doing
@@ -68,11 +65,11 @@ class Equipment:
     ratings: dict[str, float] = field(default_factory=dict)
 
 
-USUAL: dict[str, tuple[Any, ...]] = {
-    Kind.LOADING.value: ("%", None, 100.0),
-    Kind.VOLTAGE.value: ("pu", 0.94, 1.06),
-    Kind.OUTPUT.value: ("MW",),
-    Kind.LOAD.value: ("MW",),
+USUAL: dict[str, dict[str, Any]] = {
+    Kind.LOADING: {"unit": "%", "high": 100.0},
+    Kind.VOLTAGE: {"unit": "pu", "low": 0.94, "high": 1.06},
+    Kind.OUTPUT: {"unit": "MW"},
+    Kind.LOAD: {"unit": "MW"},
 }
 
 
@@ -85,49 +82,31 @@ class Manifest:
     equipment: dict[str, Equipment] = field(default_factory=dict)
 
     @classmethod
-    def assumed(cls, columns: Iterable[str], actions: Iterable[str]) -> "Manifest":
-        """From names such as `loading:line-1`, with the usual limits."""
-        parts = {name: _kind_and_equipment(name) for name in columns if ":" in name}
-        return cls(
-            {
-                name: Indicator(kind, equipment, *USUAL.get(kind, ()))
-                for name, (kind, equipment) in parts.items()
-                if kind not in (Kind.SETPOINT, Kind.REACTIVE)
-            },
-            {name: Action(*_kind_and_equipment(name)) for name in actions if name not in EVENTS},
-        )
-
-    @classmethod
-    def read(cls, path: Path) -> "Manifest":
-        try:
-            return cls.parse(open_file(path, "csv").text())
-        except InputError as error:
-            raise InputError(error.problem, error.remedy, path) from error
-        except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:
-            raise InputError(
-                f"It is not a valid manifest ({type(error).__name__}: {error})",
-                "Compare it with one that `kgweld dispatch simulate` writes.",
-                path,
-            ) from error
-
-    @classmethod
-    def parse(cls, text: str) -> "Manifest":
-        data = json.loads(text)
-        if data.get("format", FORMAT_VERSION) > FORMAT_VERSION:
+    def of(cls, stored: Mapping[str, Any]) -> "Manifest":
+        """What an entry leaves out comes from its name, such as `loading:line-1`, or is usual."""
+        if stored.get("format", FORMAT_VERSION) > FORMAT_VERSION:
             raise InputError("A later kgweld wrote it", "Upgrade kgweld.")
 
-        def named(kind: type, section: dict[str, Any]) -> dict[str, Any]:
-            keys = ("kind", "equipment")
-            return {
-                name: kind(**dict(zip(keys, _kind_and_equipment(name), strict=True)) | entry)
-                for name, entry in section.items()
-            }
+        def entries(section: str, kind: type) -> dict[str, Any]:
+            found, keys = {}, [each.name for each in fields(kind)]
+            for name, entry in stored.get(section, {}).items():
+                for key in entry.keys() - set(keys):
+                    problem = f"{name} has the unknown key {key!r}"
+                    raise InputError(problem, f"Use: {', '.join(keys)}.")
+                word, _, equipment = name.partition(":")
+                entry = {"kind": word.strip().lower(), "equipment": equipment.strip()} | entry
+                entry = USUAL.get(entry["kind"], {}) | entry
+                found[name] = kind(**{key: entry[key] for key in keys if key in entry})
+            return found
 
-        equipment = {name: Equipment(**entry) for name, entry in data.get("equipment", {}).items()}
-        return cls(named(Indicator, data["indicators"]), named(Action, data["actions"]), equipment)
+        return cls(
+            entries("indicators", Indicator),
+            entries("actions", Action),
+            entries("equipment", Equipment),
+        )
 
-    def json(self) -> str:
-        return json.dumps({"format": FORMAT_VERSION, **asdict(self)}, indent=1)
+    def stored(self) -> dict[str, Any]:
+        return {"format": FORMAT_VERSION, **asdict(self)}
 
     def states(self, table: pl.DataFrame) -> Floats:
         return table.select(pl.selectors.by_name(self.indicators)).to_numpy().astype(np.float64)
@@ -159,8 +138,3 @@ class Manifest:
         worst = excess.argmax(axis=1)
         is_high = states[np.arange(len(states)), worst] > self._limits[1][worst]
         return np.where(excess.any(axis=1), 2 * worst + is_high, -1)
-
-
-def _kind_and_equipment(name: str) -> tuple[str, str]:
-    kind, _, equipment = name.partition(":")
-    return kind.strip().lower(), equipment.strip()

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from kgweld.dispatch.graph import DispatchGraph
-from kgweld.dispatch.grid import PD, QD, Grid
+from kgweld.dispatch.grid import PD, PG, QD, Grid
 from kgweld.dispatch.manifest import Kind
 from kgweld.dispatch.precedents import Routes, reordered
 from kgweld.dispatch.sensitivities import sensitivities
@@ -15,9 +15,10 @@ from kgweld.dispatch.solver import Points, Solved
 from kgweld.dispatch.states import listed, names_in
 from kgweld.dispatch.steering import Policy, Ranker, Simulator
 from kgweld.errors import InputError
-from kgweld.kernels import Floats
+from kgweld.kernels import Floats, Mask
 
 MISFIT = {Kind.LOADING: 15.0, Kind.VOLTAGE: 0.02}  # what a model may get wrong about a state
+IMBALANCE = 0.02  # of the load
 TIERS = 3
 
 
@@ -68,7 +69,8 @@ class Model(Simulator):
         remedy = "Check the state's outages, and that the case is of this grid."
         if not solved.converged.all():
             raise InputError("The case has no solution for the state", remedy)
-        for kind, most in MISFIT.items():
+        imbalance = IMBALANCE * np.abs(self.grid.bus[:, PD]).sum()
+        for kind, most in (MISFIT | {Kind.OUTPUT: imbalance}).items():
             misses = np.abs(bias) * np.isin(names, names[self.grid.columns[kind]])
             row, column = np.unravel_index(misses.argmax(), misses.shape)
             if misses[row, column] > most:
@@ -92,15 +94,25 @@ class Model(Simulator):
         load, base = measured[:, columns[Kind.LOAD]], grid.bus[grid.load_bus]
         scale = np.divide(load, base[:, PD], np.ones_like(load), where=base[:, PD] != 0)
         voltage = measured[:, columns[Kind.VOLTAGE]][:, grid.gen_bus]
-        outages = [names_in(cell) for cell in table["outages"]]
-        if unknown := {name for names in outages for name in names} - set(grid.outage_names):
-            raise InputError(
-                f"The outage {listed(sorted(unknown))} is no line or generator of the case",
-                f"Write them like {grid.outage_names[0]}|{grid.outage_names[-1]}.",
-            )
         return Points(
             load + 1j * given(Kind.REACTIVE, grid.names["load"], scale * base[:, QD]),
             measured[:, columns[Kind.OUTPUT]].copy(),
             given(Kind.SETPOINT, grid.names["gen"], voltage),
-            np.array([np.isin(grid.outage_names, names) for names in outages]),
+            self._outages(table, measured),
         )
+
+    def _outages(self, table: pl.DataFrame, measured: Floats) -> Mask:
+        """Without their column, what carries or makes nothing is taken to be out."""
+        grid, names = self.grid, self.grid.outage_names
+        if "outages" not in table.columns:
+            lines = np.zeros((len(table), len(grid.branch)), bool)
+            lines[:, grid.is_rated] = measured[:, grid.columns[Kind.LOADING]] == 0
+            idle = (measured[:, grid.columns[Kind.OUTPUT]] == 0) & (grid.gen[:, PG] > 0)
+            return np.hstack([lines & ~grid.is_bridge, idle & ~grid.is_slack])
+        outages = [names_in(cell) for cell in table["outages"]]
+        if unknown := {name for out in outages for name in out} - set(names):
+            raise InputError(
+                f"The outage {listed(sorted(unknown))} is no line or generator of the case",
+                f"Write them like {names[0]}|{names[-1]}.",
+            )
+        return np.array([np.isin(names, out) for out in outages])

@@ -1,5 +1,7 @@
 """What dispatchers saw and did: one row for each state."""
 
+import json
+from contextlib import nullcontext
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -8,8 +10,9 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from kgweld.dispatch.manifest import EVENTS, Kind, Manifest
+from kgweld.dispatch.manifest import EVENTS, Manifest
 from kgweld.dispatch.states import (
+    CONTROLS,
     listed,
     parse_states,
     respelt,
@@ -20,10 +23,11 @@ from kgweld.dispatch.states import (
 )
 from kgweld.errors import InputError, reading
 from kgweld.readers.cells import Cells
-from kgweld.writers.staging import Writer, csv_writer, text_writer, write_together
+from kgweld.readers.files import open_file
+from kgweld.writers.staging import Writer, check_folder, csv_writer, json_writer, write_folder
 
 EPISODE = ["centre", "episode"]
-COLUMNS = (*EPISODE, "step", "action", "outcome", "critical")
+COLUMNS = (*EPISODE, "step", "action", "outcome", "critical", "outages")
 RESOLVED, UNRESOLVED = "resolved", "unresolved"
 SUCCESS = [RESOLVED, "secure", "success", "true", "yes", "1"]
 
@@ -35,15 +39,16 @@ class Records:
     table: pl.DataFrame
     manifest: Manifest
     source: Path | None = None
+    notes: tuple[str, ...] = ()
 
     def write(self, path: str | PathLike[str]) -> list[Path]:
         """Write CSV or Parquet, and the manifest beside it."""
         path = check_records_path(Path(path))
-        return write_together(path.parent, self.writers(path.name))
+        return write_folder(path.parent, self.writers(path.name), [])
 
     def writers(self, name: str) -> dict[str, Writer]:
         table = self.table.write_parquet if name.endswith(".parquet") else csv_writer(self.table)
-        return {name: table, manifest_path(Path(name)).name: text_writer(self.manifest.json())}
+        return {manifest_path(Path(name)).name: json_writer(self.manifest.stored()), name: table}
 
     def __repr__(self) -> str:
         return f"Records({self.table.height:,} states, {len(self.manifest.indicators)} indicators)"
@@ -52,6 +57,7 @@ class Records:
 def check_records_path(path: Path) -> Path:
     if path.suffix not in (".csv", ".parquet"):
         raise InputError("Its format is not known", "End it in .csv or .parquet.", path)
+    check_folder(path.parent, [manifest_path(path).name, path.name], [])
     return path
 
 
@@ -69,8 +75,6 @@ def read_records(source: Any, manifest: Manifest | str | PathLike[str] | None = 
     path = Path(source) if source_name(source) else None
     if manifest is None and path and manifest_path(path).exists():
         manifest = manifest_path(path)
-    if isinstance(manifest, str | PathLike):
-        manifest = Manifest.read(Path(manifest))
     with reading(path or "the records"):
         cells = respelt(table_cells(source), COLUMNS)
         if missing := [c for c in ("episode", "step", "action") if c not in cells.frame.columns]:
@@ -78,7 +82,7 @@ def read_records(source: Any, manifest: Manifest | str | PathLike[str] | None = 
                 f"It lacks the column {listed(missing)}",
                 "Records need episode, step, action and the indicators.",
             )
-        manifest = manifest or _assumed(cells)
+        manifest = manifest if isinstance(manifest, Manifest) else _completed(manifest, cells)
         table = pl.DataFrame([texts(cells, column) for column in COLUMNS]).with_columns(
             *parse_states(cells, manifest),
             pl.col("centre").fill_null(path.name.split(".")[0] if path else "centre"),
@@ -86,16 +90,39 @@ def read_records(source: Any, manifest: Manifest | str | PathLike[str] | None = 
             line=cells.lines,
         )
         table = _with_outcomes(_in_order(table), manifest)
-    return Records(table.drop("line"), manifest, path)
+    used = set(map(spelling, table.columns))
+    unused = [
+        c for c in cells.frame.columns if spelling(c) not in used and c not in cells.row_numbers()
+    ]
+    note = f"Left out, as they are no indicators of the manifest: {listed(unused, 10)}."
+    return Records(table.drop("line"), manifest, path, (note,) if unused else ())
 
 
-def _assumed(cells: Cells) -> Manifest:
-    actions = texts(cells, "action").drop_nulls().unique().sort()
-    manifest = Manifest.assumed(cells.frame.columns, actions)
-    if not any(each.kind in (Kind.LOADING, Kind.VOLTAGE) for each in manifest.indicators.values()):
+def _completed(path: str | PathLike[str] | None, cells: Cells) -> Manifest:
+    """A manifest need not list columns such as `loading:line-1`, nor any actions."""
+    with reading(path) if path else nullcontext():
+        try:
+            stored = json.loads(open_file(Path(path), "csv").text()) if path else {}
+            indicators = stored.setdefault("indicators", {})
+            known = set(map(spelling, indicators))
+            for column in cells.frame.columns:
+                kind, colon, _ = (name := spelling(column)).partition(":")
+                if colon and kind not in CONTROLS and name not in known:
+                    indicators[name] = {}
+            taken = texts(cells, "action").drop_nulls().unique().sort()
+            stored.setdefault("actions", {a: {} for a in taken if spelling(a) not in EVENTS})
+            manifest = Manifest.of(stored)
+        except InputError:
+            raise
+        except (ValueError, TypeError, AttributeError, RecursionError) as error:
+            raise InputError(
+                f"It is not a valid manifest ({error})",
+                "Compare it with one that `kgweld dispatch simulate` writes.",
+            ) from error
+    if not any(np.isfinite(each.bounds()).any() for each in manifest.indicators.values()):
         raise InputError(
-            "It has no manifest, and no column with a known limit",
-            "Name columns like loading:line-1 or voltage:bus-2, or give --manifest.",
+            "No column has a known limit",
+            "Name columns like loading:line-1 or voltage:bus-2, or give limits in a manifest.",
         )
     return manifest
 

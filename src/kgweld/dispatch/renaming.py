@@ -47,7 +47,7 @@ def renamed(records: Records, share: float, seed: int) -> tuple[Records, dict[st
     lists = pl.col("outages", "critical").str.split(SEPARATOR)
     table = (
         records.table.rename(new, strict=False)
-        .select(*COLUMNS, "outages", *indicators)
+        .select(*COLUMNS, *indicators)
         .with_columns(
             pl.col("action").replace(new),
             lists.list.eval(pl.element().replace(new)).list.join(SEPARATOR),

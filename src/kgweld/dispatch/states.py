@@ -7,13 +7,13 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import polars as pl
 
 from kgweld.dispatch.manifest import Kind, Manifest
 from kgweld.errors import InputError
 from kgweld.readers.cells import Cells, frame_cells, read_cells
 from kgweld.readers.files import open_file
-from kgweld.spreadsheets import unescape_formulas
 from kgweld.values.parsing import PLACEHOLDER, as_number
 
 SEPARATOR = "|"  # between the names in one cell
@@ -58,8 +58,7 @@ def texts(cells: Cells, column: str) -> pl.Series:
     """A column of text, which is all null if the table lacks it."""
     if column not in cells.frame.columns:
         return pl.Series(column, [None] * cells.frame.height, pl.String)
-    text = unescape_formulas(pl.col(column).str.strip_chars()).replace("", None)
-    return cells.frame.select(text).to_series()
+    return cells.frame[column].str.strip_chars().replace("", None)
 
 
 def names_in(cell: str | None) -> list[str]:
@@ -68,7 +67,7 @@ def names_in(cell: str | None) -> list[str]:
 
 
 def parse_states(cells: Cells, manifest: Manifest) -> pl.DataFrame:
-    """`outages`, every indicator, and any set-points and reactive loads that are given."""
+    """Every indicator, and any `outages`, set-points and reactive loads that are given."""
     controls = [f"{kind}:{name}" for kind in CONTROLS for name in manifest.equipment]
     cells = respelt(cells, ["outages", *manifest.indicators, *controls])
     columns = set(cells.frame.columns)
@@ -81,37 +80,42 @@ def parse_states(cells: Cells, manifest: Manifest) -> pl.DataFrame:
                 f"Its columns must have names like {missing[0]}.",
             )
         raise InputError(f"It lacks the column {listed(missing)}", "Add each indicator.")
-    given = [
-        name for name in cells.frame.columns if name.startswith(tuple(f"{k}:" for k in CONTROLS))
-    ]
-    present = list(dict.fromkeys([*(n for n in manifest.indicators if n in columns), *given]))
-    numbers = _numbers(cells, present, needed)
-    absent = [pl.lit(None, pl.Float64).alias(n) for n in manifest.indicators if n not in columns]
-    return numbers.with_columns(texts(cells, "outages"), *absent)
-
-
-def _numbers(cells: Cells, columns: list[str], needed: list[str]) -> pl.DataFrame:
-    """All cells are parsed as one column, since one file has one decimal mark."""
-    height = cells.frame.height
-    text = pl.concat([cells.frame[column].alias("text") for column in columns])
-    numbers = text.cast(pl.Float64, strict=False)
-    if numbers.null_count() > text.null_count():
-        numbers = (
-            text.to_frame()
-            .select(as_number(pl.col("text").str.strip_chars(" MWVArpu%")))
-            .to_series()
-        )
-    numbers = numbers.set(~numbers.is_finite().fill_null(True), None)
-    table = pl.DataFrame({c: numbers.slice(i * height, height) for i, c in enumerate(columns)})
-    for column in (column for column in needed if table[column].has_nulls()):
-        row = int(table[column].is_null().arg_true()[0])
-        cell = cells.frame[column][row]
+    others, watched = columns - set(manifest.indicators), (f"{Kind.LOADING}:", f"{Kind.VOLTAGE}:")
+    if unknown := [column for column in sorted(others) if spelling(column).startswith(watched)]:
         raise InputError(
-            f"{column} is {'empty' if cell is None else f'{cell!r}, which is no number'}",
+            f"The limit on {listed(unknown)} is not known, so nothing could be called secure",
+            "Remove the column, or build the graph from records that have it.",
+        )
+    present = {name: each for name, each in manifest.indicators.items() if name in columns}
+    given = [c for c in cells.frame.columns if c in others and c.partition(":")[0] in CONTROLS]
+    loadings = {name for name, each in present.items() if each.kind == Kind.LOADING}
+    numbers = _numbers(cells, [*present, *given], set(needed), loadings)
+    absent = [pl.lit(None, pl.Float64).alias(n) for n in manifest.indicators if n not in columns]
+    return numbers.with_columns(*absent, *[texts(cells, "outages")] * ("outages" in columns))
+
+
+def _numbers(
+    cells: Cells, columns: list[str], needed: set[str], unsigned: set[str]
+) -> pl.DataFrame:
+    """All cells are parsed as one column, since one file has one decimal mark."""
+    text = pl.concat([cells.frame[column].alias("text") for column in columns])
+    parsed = text.cast(pl.Float64, strict=False)
+    if parsed.null_count() > text.null_count():
+        without_units = pl.col("text").str.strip_chars(" MWVArpu%")
+        parsed = text.to_frame().select(as_number(without_units)).to_series()
+    numbers = parsed.to_numpy(writable=True).reshape(len(columns), -1)
+    is_given = ~text.str.contains(PLACEHOLDER).fill_null(True).to_numpy().reshape(numbers.shape)
+    is_due = is_given | np.array([[column in needed] for column in columns])
+    for row, place in np.argwhere((is_due & ~np.isfinite(numbers)).T)[:1].tolist():
+        cell = cells.frame[columns[place]][row]
+        raise InputError(
+            f"{columns[place]} is {'empty' if cell is None else f'{cell!r}, which is no number'}",
             "Fill in the gap, or delete the row's episode.",
             line=cells.lines[row],
         )
-    return table
+    # The sign of a loading only gives the direction of the flow.
+    np.abs(numbers, out=numbers, where=np.array([[column in unsigned] for column in columns]))
+    return pl.DataFrame(dict(zip(columns, numbers, strict=True)), nan_to_null=True)
 
 
 def listed(names: Iterable[str], most: int = 3) -> str:

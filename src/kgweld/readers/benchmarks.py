@@ -102,7 +102,7 @@ def _named(frame: pl.DataFrame, columns: list[str], iris: pl.DataFrame, path: Pa
 
 
 def _columns(path: Path, names: list[str]) -> pl.DataFrame:
-    lines = pl.Series(open_file(path, "tsv", "utf_8").text().rstrip().split("\n"))
+    lines = pl.Series(open_file(path, "tsv").text().rstrip().split("\n"))
     fields = lines.str.strip_chars_end("\r").str.split_exact("\t", len(names) - 1)
     frame = fields.struct.rename_fields(names).struct.unnest()
     return _complete(frame, f"This line does not have {len(names)} tab-separated fields", path)

@@ -1,27 +1,27 @@
-"""From delimited text, Parquet or a data frame to a table of text cells."""
+"""From delimited text, a workbook, Parquet or a data frame to a table of text cells."""
 
-import csv
-import io
 import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
+from pathlib import Path
 from typing import Any
 
 import polars as pl
 
 from kgweld.errors import InputError
+from kgweld.readers.delimited import numbered_rows
 from kgweld.readers.facts import text_frame
 from kgweld.readers.files import File
+from kgweld.readers.limits import check_columns, check_unpacked
+from kgweld.readers.workbooks import sheets
+from kgweld.spreadsheets import unescaped
 
 # What pandas calls an index without a name, in CSV and in Parquet.
 INDEX = r"\(column 1\)$|Unnamed: 0$|__index_level_0__$"
-SAMPLE_CHARACTERS = 10_000
 FLOATS = (pl.Float32, pl.Float64)
 SAMPLE_ROWS = 100
-LONGEST_FIELD = 1 << 24
-COMMENTS = re.compile(r"(?:[ \t]*(?:[#%][ #%].*|#\w+:.*|[#%]|sep=.)?\r?\n)*")
 
 
 @dataclass(frozen=True)
@@ -57,11 +57,36 @@ class Cells:
         return Cells(self.frame.filter(rows), self.lines.filter(rows), self.named)
 
 
+def read_tables(file: File) -> dict[Path, Cells]:
+    """A file's one table, or a workbook's sheets as if it were their folder."""
+    if file.format == "parquet":
+        return {file.path: _parquet_cells(file)}
+    if file.format != "xlsx":
+        return {file.path: _row_cells(numbered_rows(file), file)}
+    found = sheets(file)
+    return {
+        file.path / name if len(found) > 1 else file.path: _row_cells(rows, file)
+        for name, rows in found.items()
+    }
+
+
 def read_cells(file: File) -> Cells:
-    if file.format != "parquet":
-        return _delimited_cells(file)
+    """For a file that can only mean one table."""
+    tables = read_tables(file) or {file.path: _row_cells(iter([]), file)}
+    if len(tables) > 1:
+        names = ", ".join(path.name for path in tables)
+        raise InputError(f"It has several sheets ({names})", "Save the right one alone.", file.path)
+    return next(iter(tables.values()))
+
+
+def _parquet_cells(file: File) -> Cells:
     try:
-        return frame_cells(pl.read_parquet(file.content))
+        table = pl.scan_parquet(file.content)
+        check_columns(width := len(table.collect_schema()), file.path)
+        check_unpacked(
+            width * table.select(pl.len()).collect().item(), len(file.content), file.path
+        )
+        return frame_cells(table)
     except pl.exceptions.PolarsError as error:
         reason = str(error).splitlines()[0]
         raise InputError(
@@ -113,93 +138,43 @@ def _as_text(column: pl.Series) -> pl.Series:
     return column.cast(pl.String)
 
 
-def _delimited_cells(file: File) -> Cells:
-    rows = _numbered_rows(file)
+def _row_cells(rows: Iterator[tuple[int, list[str]]], file: File) -> Cells:
     sample = list(islice(rows, SAMPLE_ROWS))
     if not sample:
         return Cells(pl.DataFrame(), pl.Series(dtype=pl.Int64), named=False)
     sample = sample[_title_rows([cells for _, cells in sample]) :]
     width = len(sample[0][1])
+    check_columns(width, file.path)
     lines: list[int] = []
 
     def padded() -> Iterator[list[str]]:
         for line, cells in chain(sample, rows):
             if len(cells) != width:
                 if any(cells[width:]):
-                    raise InputError(
-                        f"This row has {len(cells)} fields, but the first has {width}",
-                        "Put quotes around any value that holds the separator.",
-                        file.path,
-                        line,
-                    )
+                    problem = f"This row has {len(cells)} fields, but the first has {width}"
+                    remedy = "Put quotes around any value that holds the separator."
+                    file.options.bad_lines.report(InputError(problem, remedy, file.path, line))
+                    continue
                 cells = (cells + [""] * width)[:width]
             lines.append(line)
             yield cells
 
     frame = text_frame(padded(), [f"column {position + 1}" for position in range(width)])
     frame = frame.select(pl.all().replace("", None))
-    filled = [column for column in frame if column.count()]
+    filled = [unescaped(column) for column in frame if column.count()]
     return Cells(pl.DataFrame(filled), pl.Series(lines), named=False)
 
 
 def _title_rows(sample: list[list[str]]) -> int:
-    """How many rows stand above the table. A title fills one cell, where the table fills more."""
+    """How many rows stand above the table. They fill fewer cells than it does."""
     filled = [sum(map(bool, cells)) for cells in sample]
-    if Counter(filled[-20:]).most_common(1)[0][0] == 1:
+    usual = max(Counter(reversed(filled[-20:])).most_common(), key=lambda each: each[::-1])[0]
+    if usual == 1:
         return 0
-    # A header may leave its first cell empty, above an index.
-    return next(row for row, cells in enumerate(sample) if filled[row] > 1 or not cells[0])
-
-
-def _numbered_rows(file: File) -> Iterator[tuple[int, list[str]]]:
-    """Each row that is not empty, with the line on which it starts."""
-    text = file.text()
-    if "\0" in text:
-        raise InputError(
-            "It holds a NUL byte, so it is not a text table",
-            "Save it as CSV, or name its encoding with --encoding.",
-            file.path,
-            text.count("\n", 0, text.index("\0")) + 1,
-        )
-    comments = found[0] if (found := COMMENTS.match(text)) else ""
-    text = text[len(comments) :]
-    delimiter = _delimiter(text, file)
-    # Tab-separated text has no standard quoting: a quote there is often a part of the value.
-    quoted = delimiter != "\t" or _is_quoted_tsv(text)
-    csv.field_size_limit(max(LONGEST_FIELD, csv.field_size_limit()))
-    reader = csv.reader(
-        io.StringIO(text, newline=""),
-        delimiter=delimiter,
-        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
-        skipinitialspace=True,
-        strict=True,
+    # A header may leave its first cell empty, above an index. Other lines may be `Date:, 2020`.
+    least = max(usual // 2 + 1, 2)
+    return next(
+        row
+        for row, cells in enumerate(sample)
+        if filled[row] >= least or (not cells[0] and filled[row] == usual - 1)
     )
-    line = first_line = comments.count("\n") + 1
-    try:
-        for cells in reader:
-            if any(cells):
-                yield line, cells
-            line = first_line + reader.line_num
-    except csv.Error as error:
-        raise InputError(
-            f"This row cannot be read ({error})",
-            'Close each quoted value, and write a quote inside one as "".',
-            file.path,
-            line,
-        ) from error
-
-
-def _delimiter(text: str, file: File) -> str:
-    from clevercsv import Detector
-
-    # Spaces separate the columns of an edge list, but only words in a .csv or .tsv file.
-    spaced = not {".csv", ".tsv"} & {suffix.lower() for suffix in file.path.suffixes}
-    sample = text if len(text) < SAMPLE_CHARACTERS else text[:SAMPLE_CHARACTERS].rsplit("\n", 1)[0]
-    dialect = Detector().detect(sample, delimiters=list(",;\t|" + " " * spaced))
-    return (dialect and dialect.delimiter) or ("\t" if file.format == "tsv" else ",")
-
-
-def _is_quoted_tsv(text: str) -> bool:
-    """Whether every field that opens with a quote is one whole quoted value."""
-    whole = r'(?:^|(?<=\t))"(?:[^"]|"")*+"(?=\t|\r?$)'
-    return '"' in text and not re.search(r'(?m)(?:^|\t)"', re.sub(f"(?m){whole}", "", text))

@@ -2,6 +2,7 @@
 
 import gzip
 import hashlib
+import io
 import zlib
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +11,8 @@ from charset_normalizer import from_bytes
 
 from kgweld.errors import InputError
 from kgweld.graph import Source
+from kgweld.readers.limits import check_unpacked
+from kgweld.readers.options import ReadOptions
 
 RDF_SUFFIXES = {
     "nt": "nt",
@@ -19,6 +22,7 @@ RDF_SUFFIXES = {
     "rdf": "rdf",
     "owl": "rdf",
     "xml": "rdf",
+    "jsonld": "jsonld",
 }
 TABLE_SUFFIXES = {
     "csv": "csv",
@@ -28,8 +32,11 @@ TABLE_SUFFIXES = {
     "edges": "csv",
     "edgelist": "csv",
     "parquet": "parquet",
+    "xlsx": "xlsx",
+    "xlsm": "xlsx",
 }
-FORMATS = RDF_SUFFIXES | TABLE_SUFFIXES
+FORMATS = RDF_SUFFIXES | TABLE_SUFFIXES | {"graphml": "graphml"}
+CHUNK = 1 << 24
 # Left open, the detector takes Western European text for other code pages.
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
@@ -42,10 +49,10 @@ class File:
     format: str
     content: bytes
     sha256: str
-    encoding: str | None
+    options: ReadOptions
 
     def text(self) -> str:
-        encodings = [self.encoding] if self.encoding else ENCODINGS
+        encodings = [self.options.encoding] if self.options.encoding else ENCODINGS
         # The threshold would otherwise refuse valid text that is rich in symbols, as RDF is.
         matches = from_bytes(
             self.content, cp_isolation=encodings, threshold=float("inf"), preemptive_behaviour=False
@@ -77,20 +84,28 @@ def stored_bytes(path: Path) -> bytes:
         raise InputError(error.strerror or str(error), "Check the path.", path) from error
 
 
-def open_file(path: Path, format: str | None = None, encoding: str | None = None) -> File:
-    return as_file(path, stored_bytes(path), format, encoding)
+def open_file(path: Path, format: str | None = None) -> File:
+    return as_file(path, stored_bytes(path), ReadOptions(format))
 
 
-def as_file(path: Path, stored: bytes, format: str | None, encoding: str | None) -> File:
-    try:
-        content = gzip.decompress(stored) if stored.startswith(b"\x1f\x8b") else stored
-    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        raise InputError(f"It is a damaged gzip file ({error})", "Copy it again.", path) from error
-    known = FORMATS.get(format.lower()) if format else format_of(path)
+def as_file(path: Path, stored: bytes, options: ReadOptions) -> File:
+    known = FORMATS.get(options.format.lower()) if options.format else format_of(path)
     if known is None:
         raise InputError(
-            f"The format {format or path.suffix!r} is not known",
+            f"The format {options.format or path.suffix!r} is not known",
             f"Use --format with one of: {', '.join(dict.fromkeys(FORMATS.values()))}.",
             path,
         )
-    return File(path, known, content, hashlib.sha256(stored).hexdigest(), encoding)
+    content = _gunzipped(stored, path) if stored.startswith(b"\x1f\x8b") else stored
+    return File(path, known, content, hashlib.sha256(stored).hexdigest(), options)
+
+
+def _gunzipped(stored: bytes, path: Path) -> bytes:
+    packed, content = io.BytesIO(stored), io.BytesIO()
+    try:
+        with gzip.GzipFile(fileobj=packed) as stream:
+            while content.write(stream.read(CHUNK)):
+                check_unpacked(content.tell(), packed.tell(), path)
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise InputError(f"It is a damaged gzip file ({error})", "Copy it again.", path) from error
+    return content.getvalue()

@@ -12,10 +12,9 @@ from zipfile import BadZipFile, ZipFile
 
 from kgweld.errors import InputError
 from kgweld.readers.files import format_of, stored_bytes
+from kgweld.readers.limits import DEEPEST_ARCHIVE, check_unpacked
 
 PROSE = ("readme", "license", "licence", "notice", "changelog")
-LARGEST_ARCHIVE = 4 << 30  # bytes, unpacked
-DEEPEST_ARCHIVE = 3
 ZIP_ERRORS = (BadZipFile, EOFError, RuntimeError, OSError, ValueError, zlib.error, lzma.LZMAError)
 Result = TypeVar("Result")
 
@@ -42,11 +41,11 @@ class _Unpacker:
     """CGMES exports are often a zip of zips. Nothing is written to disk."""
 
     def __init__(self, root: Path) -> None:
-        self._root, self._size = root, 0
+        self._root, self._stored, self._unpacked = root, 0, 0
 
     def visible(self, members: list[Member], depth: int) -> Iterator[Member]:
         for member in members:
-            if any(part[0] in "._" for part in member.path.relative_to(self._root).parts):
+            if any(part[0] in "._~" for part in member.path.relative_to(self._root).parts):
                 continue
             if _is_archive(member.path):
                 yield from self.visible(self._listed(member, depth + 1), depth + 1)
@@ -57,10 +56,12 @@ class _Unpacker:
         content = member.read()
         archive = _unzipping(member.path, lambda: ZipFile(io.BytesIO(content)))
         entries = [entry for entry in archive.infolist() if not entry.is_dir()]
-        self._size += sum(entry.file_size for entry in entries)
-        if self._size > LARGEST_ARCHIVE or depth > DEEPEST_ARCHIVE:
+        self._stored += len(content) * (depth == 1)
+        self._unpacked += sum(entry.file_size for entry in entries)
+        check_unpacked(self._unpacked, self._stored, member.path)
+        if depth > DEEPEST_ARCHIVE:
             raise InputError(
-                f"It holds over {LARGEST_ARCHIVE >> 30} GB or {DEEPEST_ARCHIVE} levels of zips",
+                f"It is inside {DEEPEST_ARCHIVE} levels of zips",
                 "Unpack it yourself, and give the folder.",
                 member.path,
             )

@@ -6,19 +6,19 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-import polars as pl
-
 from kgweld.errors import InputError, reading
 from kgweld.graph import Graph, Source
-from kgweld.readers.cells import frame_cells, read_cells
+from kgweld.readers.cells import Cells, frame_cells, read_tables
 from kgweld.readers.cim import unresolved_notes
 from kgweld.readers.facts import Facts, build_graph
 from kgweld.readers.files import as_file
 from kgweld.readers.folders import Member, members_of
+from kgweld.readers.graphml import read_graphml
+from kgweld.readers.neo4j import plain_tables
 from kgweld.readers.objects import networkx_facts
-from kgweld.readers.options import ReadOptions
+from kgweld.readers.options import BadLines, ReadOptions
 from kgweld.readers.rdf import SYNTAXES, read_rdf
-from kgweld.readers.tables import Table, table_facts, understand
+from kgweld.readers.tables import table_facts, understand
 
 
 def read(
@@ -30,18 +30,24 @@ def read(
     id: str | None = None,
     edges: Sequence[str] | None = None,
     label: str | None = None,
+    sheet: str | None = None,
+    skip_bad_lines: bool = False,
 ) -> Graph:
     """Read a file, a folder or zip of files, a polars or pandas frame or a NetworkX graph.
 
     Each option is found from the data unless it is given.
 
     Args:
-        format: `nt`, `nq`, `ttl`, `trig`, `rdf`, `csv`, `tsv` or `parquet`.
+        format: `nt`, `nq`, `ttl`, `trig`, `rdf`, `jsonld`, `graphml`, `csv`, `tsv`, `xlsx` or
+            `parquet`.
         encoding: The encoding of text files, if it is not UTF-8, UTF-16 or Windows-1252.
         header: Whether the first row of delimited text names the columns.
         id: The id column of a table of entities, by name or by position from 1.
         edges: The (head, tail) or (head, relation, tail) columns of a table of edges.
         label: The column or property that holds the names.
+        sheet: The one sheet of a workbook to read.
+        skip_bad_lines: Count the lines of a table, N-Triples or N-Quads that cannot be read,
+            instead of stopping at the first.
     """
     if isinstance(source, Graph):
         return source
@@ -49,7 +55,8 @@ def read(
         raise InputError(
             "--edges takes two or three columns", "Give HEAD,TAIL or HEAD,RELATION,TAIL."
         )
-    options = ReadOptions(format, encoding, header, id, tuple(edges) if edges else None)
+    bad_lines, ends = BadLines(skip_bad_lines), tuple(edges) if edges else None
+    options = ReadOptions(format, encoding, header, id, ends, sheet, bad_lines)
     origin, notes = None, tuple[str, ...]()
     if isinstance(source, str | PathLike):
         name = origin = str(source)
@@ -59,34 +66,52 @@ def read(
         name, parts = "NetworkX graph", [networkx_facts(source)]
     elif hasattr(type(source), "columns"):
         name = "data frame"
-        table = understand(frame_cells(source), Source(name, "frame"), options)
-        parts = table_facts([table], pl.Series(dtype=pl.String)) if table else []
+        parts = _table_facts(
+            {Path(name): (frame_cells(source), Source(name, "frame"))}, [], options
+        )
     else:
         raise TypeError(f"Expected a path, a data frame or a graph, not {type(source).__name__}")
     with reading(name):
-        graph = build_graph(parts, label) if parts else None
-        if graph is None or graph.entities.is_empty():
-            raise InputError("It holds no entities", "Give RDF or a table with at least one row.")
-    return replace(
-        graph, origin=origin, notes=(*notes, *graph.notes, *unresolved_notes(graph, name))
-    )
+        if not parts:
+            raise InputError("It holds no graph", "Give RDF, or a table with a header or rows.")
+        graph = build_graph(parts, label)
+    notes += (*graph.notes, *bad_lines.notes(), *unresolved_notes(graph, name))
+    notes += (f"{name}: it holds no entities.",) * graph.entities.is_empty()
+    return replace(graph, origin=origin, notes=notes, skipped_lines=bad_lines.count)
 
 
 def _read_files(members: list[Member], options: ReadOptions) -> list[Facts]:
     parts: list[Facts] = []
-    tables: list[Table] = []
+    tables: dict[Path, tuple[Cells, Source]] = {}
     for number, member in enumerate(members, 1):
-        file = as_file(member.path, member.read(), options.format, options.encoding)
+        file = as_file(member.path, member.read(), options)
         if file.format in SYNTAXES:
             parts.append(read_rdf(file, scope=f"file{number}." if len(members) > 1 else ""))
-        elif table := understand(read_cells(file), file.source(), options, len(members) > 1):
+        elif file.format == "graphml":
+            parts.append(read_graphml(file))
+        else:
+            for path, cells in read_tables(file).items():
+                sheet = None if path == file.path else path.name
+                tables[path] = cells, replace(file.source(), sheet=sheet)
+    return parts + _table_facts(tables, parts, options)
+
+
+def _table_facts(
+    found: dict[Path, tuple[Cells, Source]], others: list[Facts], options: ReadOptions
+) -> list[Facts]:
+    plain = plain_tables({path: cells for path, (cells, _) in found.items()})
+    in_folder, tables, empty = len(found) + len(others) > 1, [], []
+    for path, (_, source) in found.items():
+        if table := understand(plain[path], source, options, in_folder):
             tables.append(table)
-    if not tables:
-        return parts
-    for option in ("id", "edges"):
+        elif plain[path].frame.width or source.format == "frame":
+            empty.append(Facts(source))
+    for option in ("id", "edges") if tables else ():
         if not any(getattr(table.options, option) == getattr(options, option) for table in tables):
             raise InputError(
-                f"No table has what --{option} names", "Check its spelling.", members[0].path.parent
+                f"No table has what --{option} names",
+                "Check its spelling.",
+                next(iter(found)).parent,
             )
-    rdf_ids = [ids for part in parts for ids in (part.edges["head"], part.attributes["entity"])]
-    return parts + table_facts(tables, pl.concat([pl.Series(dtype=pl.String), *rdf_ids]))
+    known = [ids for part in others for ids in (part.edges["head"], part.attributes["entity"])]
+    return table_facts(tables, known) + empty

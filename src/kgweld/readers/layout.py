@@ -31,6 +31,7 @@ VAGUE_END_NAMES = [
     ("h", "t"),
 ]
 ID_SUFFIX = r"(?i:[\W_](id|ref|key|code|no|nr)|^code)$|I[dD]$"
+TOTAL = r"(?i)(?:grand )?(?:totals?|sum|summe|gesamt|totale?|totaal)[:.]?"
 FRACTION = r"^[+-]?\d*[.,]\d+$"
 NUMBER = r"^[+-]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][+-]?\d+)?$"
 
@@ -66,6 +67,18 @@ def has_header(cells: Cells) -> bool:
         if numbered_alike or recurs or re.match(f"{NUMBER}|{ABSOLUTE_IRI}", cell.strip("<>")):
             return False
     return True
+
+
+def without_totals(cells: Cells) -> tuple[Cells, list[int]]:
+    """A last row that says `Total` and otherwise only has numbers. Also returns its line."""
+    last = [str(cell).strip() for cell in cells.frame.row(-1) if cell is not None]
+    words = [cell for cell in last if not re.fullmatch(r"[-+\d\s.,'%eE]*", cell)]
+    if not (cells.named and len(words) == 1 < len(last) and re.fullmatch(TOTAL, words[0])):
+        return cells, []
+    # The oil company has an id like the rows above it.
+    if last[0] != words[0] and cells.frame.row(-1)[0] is not None:
+        return cells, []
+    return Cells(cells.frame.head(-1), cells.lines.head(-1), named=True), [cells.lines[-1]]
 
 
 def find_layout(cells: Cells, options: ReadOptions) -> EntityLayout | EdgeLayout:
@@ -188,7 +201,8 @@ def _edges_by_content(frame: pl.DataFrame, columns: list[str], named: bool) -> E
 
 def _key_column(frame: pl.DataFrame, columns: list[str]) -> str:
     """The first column that names each row once, preferring one that is called an id."""
-    distinct = [frame[c] for c in columns if frame[c].drop_nulls().n_unique() == frame.height]
+    rows = frame.select(columns).n_unique()
+    distinct = [frame[c] for c in columns if frame[c].drop_nulls().n_unique() == rows]
     # Measurements are often all different too.
     keys = [column.name for column in distinct if not column.str.contains(FRACTION).any()]
     called_id = [key for key in keys if re.search(ID_SUFFIX, key)]

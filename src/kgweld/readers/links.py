@@ -17,7 +17,6 @@ from kgweld.readers.facts import Facts, text_frame
 from kgweld.readers.files import File, open_file
 from kgweld.readers.rdf import SYNTAXES, read_rdf
 from kgweld.readers.tables import clean_id
-from kgweld.spreadsheets import unescape_formulas
 
 SAME_ENTITY = r"[#:](sameAs|exactMatch|equivalentClass|equivalentProperty)$"
 VERDICT_NAME = r"(is[ _]?)?(label|match|same|correct|duplicate|gold)$"
@@ -61,10 +60,7 @@ def read_links(
     if "predicate_id" in frame.columns:
         cells = _sssom_identities(cells, file, same)
     pairs = cells.frame.select(
-        *(
-            as_ids(ids, known_ids)
-            for ids in cells.frame.select(unescape_formulas(clean_id(pl.col("left", "right"))))
-        ),
+        *(as_ids(ids, known_ids) for ids in cells.frame.select(clean_id(pl.col("left", "right")))),
         **_stated_sources(cells.frame, source_names or []),
         line=cells.lines,
         is_seed=_optional(frame, "origin").is_in(["seed", "same id"]).fill_null(False),
@@ -170,6 +166,8 @@ def _named_sides(columns: list[str]) -> list[str]:
 def _standard_names(cells: Cells, origin: Source) -> dict[str, str]:
     """Lower-case names, with the two id columns called left and right."""
     columns = cells.frame.columns
+    if {"side", "candidate", "reason"} <= set(columns):
+        raise InputError("It lists unmatched entities", "Give links.csv instead.", origin.name)
     counters = cells.row_numbers() if len(columns) > 2 else []
     ends = _named_sides(columns) or [column for column in columns if column not in counters][:2]
     if len(ends) < 2:
@@ -198,7 +196,7 @@ def _sssom_identities(cells: Cells, file: File | None, same: bool) -> Cells:
     is_same &= negated if not same and cells.frame.select(negated.any()).item() else ~negated
     is_same &= pl.all_horizontal(pl.col("left", "right").ne_missing("sssom:NoTermFound"))
     cells = cells.where(cells.frame.select(is_same.fill_null(False)).to_series())
-    header = file.text() if file and file.format != "parquet" else ""
+    header = file.text() if file and file.format in ("csv", "tsv") else ""
     prefixes = dict(
         re.findall(r"""(?m)^#\s{2,}["']?([\w.-]+)["']?:\s+["']?(\w+:[^\s"']+)""", header)
     )

@@ -1,8 +1,8 @@
-"""N-Triples, N-Quads, Turtle, TriG and RDF/XML."""
+"""N-Triples, N-Quads, Turtle, TriG, RDF/XML and JSON-LD."""
 
 import re
 from collections.abc import Iterator
-from xml.parsers import expat
+from functools import partial
 
 import polars as pl
 from pyoxigraph import BlankNode, Literal, NamedNode, RdfFormat, parse
@@ -12,9 +12,13 @@ from kgweld.graph import ATTRIBUTE_SCHEMA, IRI_DATATYPE, RDF_TYPE
 from kgweld.readers import cim
 from kgweld.readers.facts import Facts, text_frame
 from kgweld.readers.files import File
+from kgweld.readers.jsonld import as_self_contained
+from kgweld.readers.limits import DEEPEST_NESTING, check_nesting, too_long
+from kgweld.readers.markup import checked_xml
+from kgweld.readers.ntriples import XSD_STRING, Statement, read_lines
 
 IMPLIED_DATATYPES = [
-    "http://www.w3.org/2001/XMLSchema#string",
+    XSD_STRING,
     "http://www.w3.org/1999/02/22-rdf-syntax-ns#langString",
 ]
 # Relative IRIs need a base to be parsed. It is no part of the user's ids, and is cut off again.
@@ -25,24 +29,27 @@ SYNTAXES = {
     "ttl": RdfFormat.TURTLE,
     "trig": RdfFormat.TRIG,
     "rdf": RdfFormat.RDF_XML,
+    "jsonld": RdfFormat.JSON_LD,
 }
-Statement = tuple[str, str, str, str | None, str | None]
+# Of Turtle: triple terms, then what may hold any quote, then a quote that is left over.
+TOKENS = (
+    r"<<|>>|<[^>\n]*>|#.*|\\."
+    + "".join(rf"|{q * 3}(?s:\\.|[^\\])*?{q * 3}|{q}(?:\\.|[^{q}\\\n])*+{q}" for q in "\"'")
+    + "|[\"']"
+)
 
 
 def read_rdf(file: File, scope: str = "") -> Facts:
     """All graphs of a file as one. `scope` keeps its blank nodes apart from other files'."""
-    try:
-        statements = text_frame(_statements(file, scope), ATTRIBUTE_SCHEMA)
-    except (SyntaxError, expat.ExpatError) as error:
-        reason = re.sub(r"^Parser error [^:]*: |: line \d+, column \d+$", "", error.args[0])
-        raise InputError(
-            f"It is not valid {SYNTAXES[file.format].name}: {reason}",
-            "Correct it, or use --format if the file is in another format.",
-            file.path,
-            error.lineno,
-        ) from error
-    # The document itself, `<>`, would be left with an empty id.
-    statements = statements.select(pl.all().replace(BASE, ".").str.strip_prefix(BASE))
+    parse_text = partial(_statements, file, scope)
+    if file.format in ("nt", "nq"):
+        statements = read_lines(file, parse_text)
+    else:
+        statements = text_frame(parse_text(text := _document(file)), ATTRIBUTE_SCHEMA)
+        if file.format in ("ttl", "trig") and statements["value"].str.contains("\n").any():
+            _check_tokens(text, file)
+        # The document itself, `<>`, would be left with an empty id.
+        statements = statements.select(pl.all().replace(BASE, ".").str.strip_prefix(BASE))
     datatype = pl.col("datatype")
     is_term = (pl.col("property") == RDF_TYPE) | pl.col("value").str.contains(cim.ENUMERATION)
     # A blank class means nothing apart from its own statements, so it stays an entity.
@@ -54,13 +61,27 @@ def read_rdf(file: File, scope: str = "") -> Facts:
     return Facts(file.source(), edges, attributes)
 
 
-def _statements(file: File, scope: str) -> Iterator[Statement]:
-    text = file.text()
+def _document(file: File) -> str:
     if file.format == "rdf":
-        # The RDF parser takes a truncated document for a whole one, and only reads UTF-8.
-        expat.ParserCreate().Parse(text, True)
-        text = re.sub(r"^<\?xml[^>]*\?>", "", text)
-        text = cim.as_rdf(text, file.path) if cim.is_cim(text) else text
+        text = checked_xml(file)
+        return cim.as_rdf(text, file.path) if cim.is_cim(text) else text
+    return as_self_contained(file, BASE) if file.format == "jsonld" else file.text()
+
+
+def _check_tokens(text: str, file: File) -> None:
+    """The lenient parser reads on past an open quote, and deep triple terms crash it."""
+    depth = 0
+    for token in re.finditer(TOKENS, text):
+        depth += (token[0] == "<<") - (token[0] == ">>")
+        if token[0] in "\"'" or depth > DEEPEST_NESTING:
+            line = text.count("\n", 0, token.start()) + 1
+            check_nesting(depth, file.path, line)
+            raise InputError("A quote is not closed on this line", "Close it.", file.path, line)
+
+
+def _statements(file: File, scope: str, text: str) -> Iterator[Statement]:
+    if file.format not in ("rdf", "jsonld") and text.count("<<") > DEEPEST_NESTING:
+        _check_tokens(text, file)
     anonymous: dict[str, str] = {}
 
     def other_id(node: object) -> str:
@@ -72,13 +93,26 @@ def _statements(file: File, scope: str) -> Iterator[Statement]:
             label = anonymous.setdefault(label, f"anonymous{len(anonymous)}")
         return f"_:{scope}{label}"
 
-    # Lenient, since real dumps hold IRIs with spaces and quotes.
-    for quad in parse(text, SYNTAXES[file.format], base_iri=BASE, lenient=True):
-        subject, target = quad.subject, quad.object
-        head = subject.value if type(subject) is NamedNode else other_id(subject)
-        if type(target) is NamedNode:
-            yield head, quad.predicate.value, target.value, None, None
-        elif type(target) is Literal:
-            yield head, quad.predicate.value, target.value, target.datatype.value, target.language
-        else:
-            yield head, quad.predicate.value, other_id(target), None, None
+    try:
+        # Lenient, since real dumps hold IRIs with spaces and quotes.
+        for quad in parse(text, SYNTAXES[file.format], base_iri=BASE, lenient=True):
+            subject, name, target = quad.subject, quad.predicate.value, quad.object
+            head = subject.value if type(subject) is NamedNode else other_id(subject)
+            if type(target) is NamedNode:
+                yield head, name, target.value, None, None
+            elif type(target) is Literal:
+                yield head, name, target.value, target.datatype.value, target.language
+            else:
+                yield head, name, other_id(target), None, None
+    except MemoryError as error:
+        raise too_long(file.path) from error
+    except SyntaxError as error:
+        reason = re.sub(r"^Parser error [^:]*: ", "", error.args[0])
+        if file.format in ("ttl", "trig"):
+            _check_tokens(text, file)
+        raise InputError(
+            f"It is not valid {SYNTAXES[file.format].name}: {reason}",
+            "Correct it, or use --format if the file is in another format.",
+            file.path,
+            None if file.format == "jsonld" else error.lineno,
+        ) from error

@@ -21,10 +21,12 @@ from kgweld.readers.layout import (
     find_layout,
     fitting_options,
     has_header,
+    without_totals,
 )
 from kgweld.readers.options import ReadOptions
 
 UNNAMED_RELATION = "linked"
+FACT_KINDS = ["id", "edge", "value"]  # in the tables that `fuse` writes
 REFERENCE_NAME = r"(?i:parent)|^(?i:from|to)(?![a-z])"
 PLURAL = r"(?<=s)es$|(?<=[^us])s$"
 QUOTED_LITERAL = r'(?s)^"(?<text>.*)"(?:@(?<language>[\w-]+)|\^\^<?(?<datatype>[^<>"]+)>?)?$'
@@ -36,10 +38,11 @@ class Table:
     frame: pl.DataFrame
     layout: EntityLayout | EdgeLayout
     options: ReadOptions  # those that applied to it
+    notes: tuple[str, ...]
 
     @property
     def stem(self) -> str:
-        return PurePath(self.source.name).name.split(".")[0]
+        return self.source.sheet or PurePath(self.source.name).name.split(".")[0]
 
     def subjects(self) -> pl.Series:
         layout = self.layout
@@ -60,6 +63,7 @@ def understand(
         cells = cells.with_header() if header else cells
     if cells.frame.is_empty():
         return None
+    cells, totals = without_totals(cells)
     options = fitting_options(cells, options) if in_folder else options
     with reading(source.name):
         layout = find_layout(cells, options)
@@ -67,22 +71,28 @@ def understand(
     frame = cells.frame.drop(set(cells.row_numbers()) - set(keys)).with_columns(
         clean_id(pl.lit(cells.frame[key])) for key in keys
     )
-    for key in keys:
-        if frame[key].has_nulls():
-            line = cells.lines[frame[key].is_null().arg_true()[0]]
-            raise InputError(
-                f"This row has nothing in {key!r}",
-                "Fill it in, or choose other columns with --id or --edges.",
-                source.name,
-                line,
-            )
-    return Table(source, frame, layout, options)
+    if _states_kinds(frame, layout):
+        frame = frame.with_columns(cells.frame[keys[-1]].fill_null(""))  # a value stays as it is
+    gaps = frame.select(pl.coalesce(pl.when(pl.col(k).is_null()).then(pl.lit(k)) for k in keys))
+    for row in gaps.to_series().is_not_null().arg_true():
+        problem = f"This row has nothing in {gaps.item(row, 0)!r}"
+        remedy = "Fill it in, or choose other columns with --id or --edges."
+        options.bad_lines.report(InputError(problem, remedy, source.name, cells.lines[row]))
+    notes = tuple(f"{source.name}, line {line}: left out, as it is a total." for line in totals)
+    return Table(source, frame.drop_nulls(keys), layout, options, notes)
 
 
-def table_facts(tables: list[Table], other_ids: pl.Series) -> list[Facts]:
+def _states_kinds(frame: pl.DataFrame, layout: EntityLayout | EdgeLayout) -> bool:
+    is_fused = layout == EdgeLayout("subject", "predicate", "object") and "kind" in frame.columns
+    return is_fused and frame["kind"].is_in(FACT_KINDS).all()
+
+
+def table_facts(tables: list[Table], other_ids: list[pl.Series]) -> list[Facts]:
     """What the tables say. A value refers to an entity if any part of the graph has that id."""
     _check_ids_are_distinct([table for table in tables if isinstance(table.layout, EntityLayout)])
-    known = pl.concat([other_ids, *(table.subjects() for table in tables)]).unique()
+    if not tables:
+        return []
+    known = pl.concat([*other_ids, *(table.subjects() for table in tables)]).unique()
     stems = [re.sub(PLURAL, "", short_name(table.stem)) for table in tables]
     return [
         _entity_facts(table, table.layout, known, stems)
@@ -138,7 +148,7 @@ def _entity_facts(table: Table, layout: EntityLayout, known: pl.Series, stems: l
         pl.concat(edges),
         pl.concat(values),
         table.subjects(),
-        (note,) if repeated else (),
+        table.notes + (note,) * bool(repeated),
     )
 
 
@@ -166,6 +176,8 @@ def _edge_facts(table: Table, layout: EdgeLayout, known: pl.Series) -> Facts:
             edges.select("head", pl.lit(table.stem or UNNAMED_RELATION).alias("relation"), "tail"),
         )
     triples = edges.select("head", table.frame[layout.relation].alias("relation"), "tail")
+    if _states_kinds(table.frame, layout):
+        return _stated_facts(source, triples, table.frame)
     is_literal = pl.col("tail").str.starts_with('"') & pl.col("tail").str.contains(QUOTED_LITERAL)
     is_literal = (is_literal & ~pl.col("tail").is_in(known.implode())) | pl.col("relation").is_in(
         _literal_properties(triples, known)
@@ -179,6 +191,13 @@ def _edge_facts(table: Table, layout: EdgeLayout, known: pl.Series) -> Facts:
         language=parts["language"],
     )
     return Facts(source, triples.filter(~is_literal), attributes)
+
+
+def _stated_facts(source: Source, triples: pl.DataFrame, frame: pl.DataFrame) -> Facts:
+    kind, values = frame["kind"], plain_values(triples)
+    values = values.with_columns(frame[c] for c in ("datatype", "language") if c in frame.columns)
+    edges, ids = triples.filter(kind == "edge"), triples["head"]
+    return Facts(source, edges, values.filter(kind == "value"), ids)
 
 
 def _literal_properties(triples: pl.DataFrame, known: pl.Series) -> list[str]:

@@ -40,12 +40,14 @@ def write_fused(graph: Merged, path: Path, format: str | None) -> list[Path]:
         writers = {path.name: lines_writer(rdf.lines(graph, format))}
     else:
         table = facts_table(graph)
-        writers = {path.name: csv_writer(table) if format == "csv" else table.write_parquet}
+        # Quoted, since readers drop the spaces before a bare value.
+        as_csv = csv_writer(table, quote_style="non_numeric")
+        writers = {path.name: as_csv if format == "csv" else table.write_parquet}
     conflicts = _conflicts_file(path, format)
     # An earlier run's list is replaced even by an empty one, or it would pass for this run's.
     if graph.conflicts.height or conflicts.exists():
-        writers[conflicts.name] = csv_writer(graph.conflicts)
-    return write_together(conflicts.parent, writers)
+        writers = {conflicts.name: csv_writer(graph.conflicts), **writers}
+    return sorted(write_together(conflicts.parent, writers), key=lambda file: file == conflicts)
 
 
 def facts_table(graph: Merged) -> pl.DataFrame:

@@ -8,11 +8,11 @@ import polars as pl
 from kgweld.errors import InputError
 from kgweld.fusion.graph import Merged
 from kgweld.graph import RDF_TYPE
+from kgweld.readers.neo4j import OWN_SEPARATOR as SEPARATOR
 from kgweld.values.parsing import without_namespace
 from kgweld.writers.staging import Writer
 
 NEO4J_FILES = ("nodes.csv", "relationships.csv")
-SEPARATOR = "\x1f"  # between the values of a Neo4j array, since any printable one may be in a value
 RESERVED = ("id", "label", "aliases", "sources", "relation")
 NOT_XML = r"[\x00-\x08\x0b\x0c\x0e-\x1f\x{fffe}\x{ffff}]"
 XML_ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"}
@@ -125,7 +125,7 @@ def xml_text(text: pl.Expr) -> pl.Expr:
 
 def _one_text(column: str) -> pl.Expr:
     values = pl.col(column)
-    is_plain = (values.list.len() == 1) & ~values.list.first().str.contains(NOT_XML)
+    is_plain = (values.list.len() == 1) & ~values.list.first().str.contains(f'{NOT_XML}|^\\["')
     as_json = pl.struct(values.alias("")).struct.json_encode().str.slice(4).str.head(-1)
     return pl.when(is_plain).then(values.list.first()).otherwise(as_json)
 

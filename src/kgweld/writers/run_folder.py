@@ -1,47 +1,24 @@
 """The folder that `align` writes."""
 
-import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from kgweld.errors import InputError
-from kgweld.writers.staging import Writer, spare_inputs, text_writer, write_together
+from kgweld.writers.staging import Writer, json_writer, write_folder
 
 FORMAT_VERSION = 1
 RECORD, CASEBOOK, REPORT = "run.json", "evidence.zip", "report.html"
-FILES = ("links.csv", "unmatched.csv", "relations.csv", RECORD, CASEBOOK, REPORT)
+FILES = (RECORD, CASEBOOK, REPORT, "relations.csv", "unmatched.csv", "links.csv")
 
 
-def check_folder(folder: Path, inputs: Iterable[Path]) -> None:
-    """Refuse a folder in which a run would destroy anything but an earlier run."""
-    if any(path.exists() and not path.is_dir() for path in (folder, *folder.parents)):
-        raise InputError("It is not a folder", "Choose another output folder.", folder)
-    present = [folder / name for name in FILES if (folder / name).exists()]
-    spare_inputs([folder, *present], inputs)
-    if present and not (_holds_a_run(folder) and all(path.is_file() for path in present)):
-        raise InputError(
-            "It would be overwritten, and no earlier run of kgweld wrote it",
-            "Move it, or choose another output folder.",
-            present[0],
-        )
-
-
-def write_run(
-    folder: Path, files: Mapping[str, Writer], run: Mapping[str, Any], inputs: Iterable[Path]
-) -> None:
-    check_folder(folder, inputs)
-    record = json.dumps({"format": FORMAT_VERSION, **run}, indent=2)
-    write_together(folder, {RECORD: text_writer(record + "\n"), **files})
+def write_run(folder: Path, files: Mapping[str, Writer], run: Mapping[str, Any]) -> None:
+    files = {RECORD: json_writer({"format": FORMAT_VERSION, **run}), **files}
+    write_folder(folder, {name: files[name] for name in FILES}, recorded_inputs(run))
 
 
 def recorded_inputs(run: Mapping[str, Any]) -> list[Path]:
-    sources = [source for role in run["inputs"].values() for source in role]
-    return [Path(source["name"]) for source in sources if source["sha256"]]
-
-
-def _holds_a_run(folder: Path) -> bool:
-    try:
-        return "kgweld" in json.loads((folder / RECORD).read_bytes())
-    except (OSError, ValueError, TypeError):
-        return False
+    """A file inside a zip stands for the zip."""
+    paths = [
+        Path(each["name"]) for role in run["inputs"].values() for each in role if each["sha256"]
+    ]
+    return [next((p for p in path.parents if p.is_file()), path) for path in paths]

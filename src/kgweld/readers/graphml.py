@@ -1,0 +1,89 @@
+"""GraphML, as NetworkX, Gephi, yEd, Neo4j and kgweld write it."""
+
+import io
+import json
+from collections.abc import Iterator
+from xml.etree.ElementTree import Element, iterparse
+
+import polars as pl
+
+from kgweld.errors import InputError
+from kgweld.graph import EDGE_SCHEMA
+from kgweld.readers.facts import Facts, plain_values, text_frame
+from kgweld.readers.files import File
+from kgweld.readers.layout import RELATION_NAMES
+from kgweld.readers.markup import checked_xml
+from kgweld.readers.tables import UNNAMED_RELATION
+
+Statement = tuple[str, str, str | None, str | None]  # kind, subject, predicate, object
+
+
+def read_graphml(file: File) -> Facts:
+    try:
+        rows = text_frame(_statements(file), ["kind", *EDGE_SCHEMA])
+    except KeyError as error:
+        raise InputError(
+            f"A key, node or edge lacks its {error.args[0]}", "Export it again.", file.path
+        ) from error
+    edges, values, nodes = (rows.filter(kind=k).drop("kind") for k in ("edge", "value", "node"))
+    return Facts(
+        file.source(), edges, plain_values(values.filter(pl.col("tail") != "")), nodes["head"]
+    )
+
+
+def _statements(file: File) -> Iterator[Statement]:
+    names: dict[str, str] = {}
+    defaults: dict[str, dict[str, str]] = {"node": {}, "edge": {}}
+    is_directed = True
+    for event, element in iterparse(io.StringIO(checked_xml(file)), ("start", "end")):
+        tag = element.tag.rpartition("}")[2]
+        if event == "start":
+            if tag == "graph":
+                is_directed = element.get("edgedefault") != "undirected"
+        elif tag == "hyperedge":
+            raise InputError("It has hyperedges", "Make each of them a node.", file.path)
+        elif tag == "key":
+            key = element.attrib["id"]
+            names[key] = element.get("attr.name", "label" if element.get("yfiles.type") else key)
+            for kind in defaults:
+                if element.get("for", "all") in (kind, "all") and element.findtext("{*}default"):
+                    defaults[kind][names[key]] = element.findtext("{*}default", "")
+        elif tag in defaults:
+            given = {
+                names.get(d.attrib["key"], d.attrib["key"]): _text(d)
+                for d in element.iterfind("{*}data")
+            }
+            data = defaults[tag] | given
+            yield from _node(element, data) if tag == "node" else _edge(element, data, is_directed)
+            element.clear()
+
+
+def _text(data: Element) -> str:
+    """yEd keeps an element's label inside its drawing."""
+    labels = [each.text or "" for each in data.iter() if each.tag.endswith("Label")]
+    return labels[0].strip() if labels else "" if len(data) else data.text or ""
+
+
+def _node(node: Element, data: dict[str, str]) -> Iterator[Statement]:
+    yield "node", node.attrib["id"], None, None
+    for name, text in data.items():
+        for value in _listed(text):
+            yield "value", node.attrib["id"], name, value
+
+
+def _edge(edge: Element, data: dict[str, str], is_directed: bool) -> Iterator[Statement]:
+    names = {name.lower(): text for name, text in (edge.attrib | data).items() if text}
+    relation = next((names[name] for name in RELATION_NAMES if name in names), UNNAMED_RELATION)
+    head, tail = edge.attrib["source"], edge.attrib["target"]
+    yield "edge", head, relation, tail
+    if edge.get("directed", str(is_directed).lower()) == "false":
+        yield "edge", tail, relation, head
+
+
+def _listed(text: str) -> list[str]:
+    """GraphML has no lists, so writers put them in JSON."""
+    try:
+        values = json.loads(text) if text.startswith('["') else [text]
+    except (ValueError, RecursionError):
+        return [text]
+    return values if all(isinstance(value, str) for value in values) else [text]

@@ -167,7 +167,7 @@ def test_detection_can_be_overridden(file):
         ("g.csv", 'id,name\n1,a\n2,"open\n3,c\n', {}, "line 3: This row cannot be read"),
         ("g.csv", "id,name\n1,a\n\n,b\n", {}, "line 4: This row has nothing in 'id'"),
         ("g.csv", "\n", {}, "no graph"),
-        ("g.csv", "a,b,c,d,e\nx,y,z,u,v\nx,y,z,u,v\n", {}, "--id"),
+        ("g.csv", "a,b,c,d,e\nx,y,z,u,v\nx,y,z,u,w\nt,y,z,u,w\n", {}, "--id"),
         (
             "g.csv",
             PLANTS,

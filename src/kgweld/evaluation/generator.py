@@ -57,7 +57,7 @@ class GraphPair:
 
 
 def generate(
-    size: int, *, seed: int = 0, overlap: float = 0.8, gaps: float = 0.1, named: float = 0.8
+    size: int, *, seed: int = 0, overlap: float = 0.8, gaps: float = 0.1, named: float = 0.8, density: float = 1.0
 ) -> GraphPair:
     """Two registers of one grid, with unrelated ids and their own vocabulary and naming habits.
 
@@ -66,11 +66,12 @@ def generate(
         overlap: The share of each graph's entities that the other has too.
         gaps: The share of edges that each graph lacks.
         named: The share of entities that each graph names.
+        density: How many edges an entity has in each of its relations, on average.
     """
     random = np.random.default_rng(seed)
     counts = {kind: max(2, round(share * size * (2 - overlap))) for kind, share in KINDS.items()}
     kinds = pl.Series(list(KINDS)).gather(np.repeat(np.arange(len(KINDS)), list(counts.values())))
-    edges = _edges(kinds, random)
+    edges = _edges(kinds, density, random)
     places = place_names(len(kinds), random)
     left_names = places.str.to_titlecase() + " " + kinds
     right_names = (
@@ -100,10 +101,11 @@ def generate(
     return GraphPair(graphs["left"], graphs["right"], gold[random.permutation(gold.height)])
 
 
-def _edges(kinds: pl.Series, random: np.random.Generator) -> pl.DataFrame:
+def _edges(kinds: pl.Series, density: float, random: np.random.Generator) -> pl.DataFrame:
     parts = []
     for head_kind, tail_kind, left, right in RELATIONS:
         heads, tails = ((kinds == kind).arg_true().to_numpy() for kind in (head_kind, tail_kind))
+        heads = np.resize(heads, round(density * len(heads)))
         chosen = _skewed(tails, len(heads), random)
         parts.append(pl.DataFrame({"head": heads, "tail": chosen, "left": left, "right": right}))
     return pl.concat(parts)

@@ -1,6 +1,7 @@
 """A fused graph as nodes with properties: for Neo4j, GraphML and NetworkX."""
 
 import re
+from functools import partial
 from typing import Any
 
 import polars as pl
@@ -82,7 +83,8 @@ def neo4j_writers(graph: Merged) -> dict[str, Writer]:
     )
     edges = merged_edges(graph).with_columns(pl.col("sources").list.join(SEPARATOR))
     edges.columns = [":START_ID", ":TYPE", ":END_ID", "sources:string[]"]
-    return dict(zip(NEO4J_FILES, (nodes.write_csv, edges.write_csv), strict=True))
+    quoted = (partial(table.write_csv, quote_style="non_numeric") for table in (nodes, edges))
+    return dict(zip(NEO4J_FILES, quoted, strict=True))
 
 
 def graphml_lines(graph: Merged) -> pl.Series:

@@ -23,6 +23,7 @@ from kgweld.matching.numbering import Numbered
 from kgweld.methods import matcher
 from kgweld.settings import Ipea, Setting, Settings
 from kgweld.stages import Stages
+from kgweld.workers import Execution, working
 
 EPISODES, DROPPED = 5200, 0.2
 METHODS = {
@@ -117,7 +118,8 @@ def trial(
     problem = pose(sides, gold[:count], gold[count:], Setting.CLOSED)
     for name, method in METHODS.items():
         settings = Settings.of(method, "cpu")
-        matching = matcher(settings)(problem, settings, Stages())
+        with working(settings.threads) as workers:
+            matching = matcher(settings)(problem, settings, Stages(), Execution(workers))
         scores[name] = judge(matching, sides, gold[count:], Setting.CLOSED).hits_at_1
     return scores | baselines(left, right, shared[count:])
 

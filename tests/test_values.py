@@ -53,6 +53,12 @@ def test_lists_exactly_the_true_properties_with_their_factors(aligned):
     assert listed["height_m"][1] == pytest.approx(1 / 0.3048, rel=0.001)
 
 
+def test_a_spreadsheets_serial_dates_answer_dates(registers):
+    serial = pl.col("commissioned").cast(pl.Int32) + 25569
+    relations = kgweld.align(registers.left.with_columns(serial), registers.right).relations
+    assert relations.filter(left="commissioned").select("right", "factor").rows() == [("since", 1)]
+
+
 def test_the_order_of_rows_and_columns_and_the_threads_change_nothing(registers, aligned):
     left, right = (
         side.sample(fraction=1, shuffle=True, seed=3).select(reversed(side.columns))

@@ -11,11 +11,13 @@ import polars as pl
 
 from kgweld.casebook import Casebook
 from kgweld.encoders import EncoderChoice, encoder_name, load_encoder
+from kgweld.errors import InputError
 from kgweld.explanation import Explanation, explain_entity
 from kgweld.graph import Graph
 from kgweld.matching.numbering import Numbered
 from kgweld.matching.problem import Problem
 from kgweld.matching.result import Matching
+from kgweld.memory import check_memory
 from kgweld.methods import matcher
 from kgweld.model import Model
 from kgweld.properties import ignoring, pinned, unused_pins
@@ -23,13 +25,15 @@ from kgweld.readers.graphs import read
 from kgweld.report.page import render
 from kgweld.results import links_table, named_groups, named_model, unmatched_table
 from kgweld.seeds import Known, gather_known
-from kgweld.settings import Ipea, Settings
+from kgweld.settings import Ipea, Method, Settings
 from kgweld.stages import Progress, Stages
 from kgweld.vocabularies import relations_table
+from kgweld.workers import Execution, working
 from kgweld.writers.links import write_links
 from kgweld.writers.run_folder import CASEBOOK, REPORT, recorded_inputs, write_run
 from kgweld.writers.staging import csv_writer, spare_inputs, text_writer
 
+NOTHING_TO_RESUME = "No finished round was found to resume from, so the run began afresh."
 FEW = 0.02  # of the smaller graph
 
 
@@ -85,6 +89,10 @@ def align(
     device: str = "cpu",
     same_ids: bool = Settings.same_ids,
     threads: int | None = None,
+    cluster: Any = None,
+    memory: float | None = None,
+    checkpoints: str | PathLike[str] | None = None,
+    resume: bool = False,
     left_options: Mapping[str, Any] | None = None,
     right_options: Mapping[str, Any] | None = None,
     progress: Progress | None = None,
@@ -104,6 +112,10 @@ def align(
         device: `cpu` or, for `ipea`, `cuda`.
         same_ids: Whether equal absolute IRIs and equal UUIDs name the same entity.
         threads: All cores by default. The default method's links do not depend on it.
+        cluster: A Dask client or a scheduler's address, whose workers then weigh the evidence.
+        memory: The gigabytes that the run may take. By default, the machine's.
+        checkpoints: A folder in which each finished round is kept.
+        resume: Whether to go on from the rounds in `checkpoints`.
         left_options, right_options: Keyword arguments for `kgweld.read`.
         progress: Called with the stage's name, its steps done and its steps in all.
 
@@ -121,29 +133,35 @@ def align(
         ignore=(ignore,) if isinstance(ignore, str) else tuple(ignore),
         encoder=None if encoder is None else encoder_name(encoder),
     )
+    if settings.method == Method.IPEA and (cluster is not None or resume):
+        raise InputError(
+            "The method ipea takes no --cluster or --resume", "Use the default method."
+        )
+    if resume and checkpoints is None:
+        raise InputError("There is nothing to resume from", "Give `checkpoints`.")
     match, stages = matcher(settings), Stages(progress)
-    loaded = None if encoder is None else load_encoder(encoder)
-    with stages.stage("reading", 3) as advance:
-        left = read(left, **(left_options or {}))
-        advance(1)
-        right = read(right, **(right_options or {}))
-        advance(2)
-        known = gather_known(left, right, seeds, reject, settings)
-    with stages.stage("indexing"):
-        compared = ignoring(left, right, settings.ignore)
-        sides = Numbered.pair(*compared)
-        problem = Problem.of(*sides, known.seeds, known.rejected)
-        problem = replace(problem, pins=pinned(left, right, settings.pin), many=settings.many)
-    if loaded is not None:
-        with stages.stage("encoding"):
-            problem = problem.encoded(loaded)
-    matching = match(problem, settings, stages)
-    with stages.stage("listing"):
-        groups = named_groups(matching, *sides)
-        links = links_table(matching, known.seeds, groups, *sides)
-        unmatched = unmatched_table(matching, links, groups, *sides)
-        relations = relations_table(problem, matching, *sides)
-        casebook = Casebook.of(matching, links, known.rejected, *sides)
+    with working(settings.threads, cluster) as workers:
+        loaded = None if encoder is None else load_encoder(encoder)
+        with stages.stage("reading"):
+            left, right = workers.here(_read, (left, right), (left_options, right_options))
+            known = gather_known(left, right, seeds, reject, settings)
+        check_memory((left, right), memory, cluster is not None)
+        with stages.stage("indexing"):
+            compared = ignoring(left, right, settings.ignore)
+            sides = Numbered.pair(*compared)
+            problem = Problem.of(*sides, known.seeds, known.rejected, workers.here)
+            problem = replace(problem, pins=pinned(left, right, settings.pin), many=settings.many)
+        if loaded is not None:
+            with stages.stage("encoding"):
+                problem = problem.encoded(loaded)
+        execution = Execution(workers, None if checkpoints is None else Path(checkpoints), resume)
+        matching = match(problem, settings, stages, execution)
+        with stages.stage("listing"):
+            groups = named_groups(matching, *sides)
+            links = links_table(matching, known.seeds, groups, *sides)
+            unmatched = unmatched_table(matching, links, groups, *sides)
+            relations = relations_table(problem, matching, *sides, workers)
+            casebook = Casebook.of(matching, links, known.rejected, *sides)
     sources = {"left": left.sources, "right": right.sources}
     sources |= {role: (source,) for role, source in known.sources.items()}
     run = {
@@ -163,16 +181,22 @@ def align(
             "unmatched_right": right.entities.height - links["right"].n_unique(),
         },
         "seconds": stages.seconds,
+        "resumed_rounds": matching.resumed_rounds,
         "notes": [
             *left.notes,
             *right.notes,
             *known.notes,
+            *[NOTHING_TO_RESUME] * (resume and not matching.resumed_rounds),
             *unused_pins(problem.pins, matching.weighing),
             *(matching.notes or _why_few(*compared, known, matching)),
         ],
     }
     model = named_model(matching.learnt, *sides) if matching.learnt else None
     return Alignment(left, right, links, unmatched, relations, run, casebook, model)
+
+
+def _read(source: Any, options: Mapping[str, Any] | None) -> Graph:
+    return read(source, **(options or {}))
 
 
 def _why_few(left: Graph, right: Graph, known: Known, matching: Matching) -> list[str]:

@@ -1,12 +1,14 @@
-"""Compiling numeric kernels, and running them over blocks of rows."""
+"""Compiling numeric kernels."""
 
 from collections.abc import Callable
-from concurrent.futures import Executor
 from contextlib import suppress
 from typing import Any, TypeAlias, TypeVar, cast
 
 import numba
 import numpy as np
+from llvmlite import ir
+from numba.core import cgutils
+from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 Ints: TypeAlias = NDArray[np.integer[Any]]
@@ -14,7 +16,6 @@ Floats: TypeAlias = NDArray[np.floating[Any]]
 Mask: TypeAlias = NDArray[np.bool_]
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-Result = TypeVar("Result")
 
 
 def kernel(function: Function) -> Function:
@@ -44,19 +45,19 @@ def helper(function: Function) -> Function:
     return cast(Function, compiler(function))
 
 
-def map_blocks(
-    workers: Executor, function: Callable[[int, int], Result], rows: int, block_size: int
-) -> list[Result]:
-    """Call `function(start, stop)` on each block of rows, and return the results in order.
+@intrinsic  # type: ignore[untyped-decorator]
+def prefetch(typing_context: Any, array: Any, index: Any) -> Any:
+    """In a kernel, `prefetch(array, index)` starts loading a place that will soon be read.
 
-    Blocks never depend on the number of workers, so neither do sums over their results.
+    Entities are numbered at random, so large graphs would otherwise wait for memory at each row.
     """
-    starts = range(0, max(rows, 1), block_size)
-    stops = (min(start + block_size, rows) for start in starts)
-    return list(workers.map(function, starts, stops))
 
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
+        place = builder.bitcast(builder.gep(data, [arguments[1]]), cgutils.voidptr_t)
+        flags = [cgutils.int32_t(flag) for flag in (0, 3, 1)]  # read, keep in all caches, data
+        kind = ir.FunctionType(ir.VoidType(), [place.type, *(flag.type for flag in flags)])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(function, [place, *flags])
 
-def rows_of_blocks(blocks: list[Floats], wanted: Mask) -> Floats:
-    """The wanted rows of consecutive blocks, without joining all the others first."""
-    masks = np.split(wanted, np.cumsum([len(block) for block in blocks])[:-1])
-    return np.concatenate([block[rows] for block, rows in zip(blocks, masks, strict=True)])
+    return numba.void(array, index), generate

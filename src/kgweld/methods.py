@@ -9,8 +9,9 @@ from kgweld.matching.problem import Problem
 from kgweld.matching.result import Matching
 from kgweld.settings import Method, Settings
 from kgweld.stages import Stages
+from kgweld.workers import Execution
 
-Matcher: TypeAlias = Callable[[Problem, Settings, Stages], Matching]
+Matcher: TypeAlias = Callable[[Problem, Settings, Stages, Execution], Matching]
 
 
 def matcher(settings: Settings) -> Matcher:
@@ -21,4 +22,4 @@ def matcher(settings: Settings) -> Matcher:
     from kgweld.ipea import method
 
     method.check_device(settings.device)
-    return method.match
+    return lambda problem, settings, stages, _: method.match(problem, settings, stages)

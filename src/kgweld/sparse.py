@@ -5,10 +5,11 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from kgweld.kernels import Floats, Ints, Mask, helper, kernel
+from kgweld.kernels import Floats, Ints, Mask, helper, kernel, prefetch
 
 # A table of this size, keyed by a column's low bits, rules out most searches of a row.
 FILTER_SIZE = 1 << 13
+AHEAD = 6  # rows
 
 
 class Rows(NamedTuple):
@@ -49,6 +50,10 @@ class Rows(NamedTuple):
         """The matrix product. Sorting would double its cost, so `find` cannot search its rows."""
         return Rows._wrapping(self.matrix() @ other.matrix())
 
+    def through(self, rows: Ints, other: "Rows") -> "Rows":
+        """Some rows of the product, in no order, and with a column once for each way to it."""
+        return Rows(*_products(self.take(rows), other), other.width)
+
     def transposed(self) -> "Rows":
         return Rows.of(self.matrix().T.tocsr())
 
@@ -60,6 +65,9 @@ class Rows(NamedTuple):
 
     def totals(self) -> Floats:
         return self.matrix() @ np.ones(self.width, np.float32)
+
+    def column_totals(self) -> Floats:
+        return self.matrix().T @ np.ones(len(self.starts) - 1, np.float32)
 
     def with_values(self, values: Floats) -> "Rows":
         return self._replace(values=values.astype(np.float32, copy=False))
@@ -74,23 +82,93 @@ class Rows(NamedTuple):
         return self.with_values(self.values / np.repeat(lengths, self.lengths()))
 
     def take(self, rows: Ints) -> "Rows":
-        lengths = self.starts[rows + 1] - self.starts[rows]
-        starts = np.zeros(len(rows) + 1, np.int32)
-        np.cumsum(lengths, out=starts[1:])
-        taken = np.repeat(self.starts[rows] - starts[:-1], lengths) + np.arange(starts[-1])
-        return Rows(starts, self.columns[taken], self.values[taken], self.width)
+        return Rows(*_taken(self, rows.astype(np.int32, copy=False)), self.width)
+
+    def split(self, row: int) -> tuple["Rows", "Rows"]:
+        """The rows before this one, and the others."""
+        cut = self.starts[row]
+        return (
+            Rows(self.starts[: row + 1], self.columns[:cut], self.values[:cut], self.width),
+            Rows(self.starts[row:] - cut, self.columns[cut:], self.values[cut:], self.width),
+        )
 
     def keeping(self, kept: Mask) -> "Rows":
         """Only the entries for which `kept` holds."""
-        kept_before = np.zeros(len(kept) + 1, np.int32)
-        np.cumsum(kept, out=kept_before[1:])
-        return Rows(kept_before[self.starts], self.columns[kept], self.values[kept], self.width)
+        return Rows(*_kept(self, kept), self.width)
+
+    def scaled(self, factors: Floats) -> "Rows":
+        """Each column times its factor, without those whose factor is 0."""
+        factors = factors.astype(np.float32).take(self.columns)
+        return self.with_values(self.values * factors).keeping(factors > 0)
 
     def maxima(self) -> Floats:
         """Each row's greatest value, or 0."""
-        greatest = np.zeros(len(self.starts) - 1, np.float32)
-        np.maximum.at(greatest, self.row_of_entries(), self.values)
-        return greatest
+        return greatest(self.row_of_entries(), self.values, len(self.starts) - 1)
+
+
+def greatest(groups: Ints, values: Floats, count: int) -> Floats:
+    """Each group's greatest value, or 0."""
+    found = np.zeros(count, np.float32)
+    np.maximum.at(found, groups, values)
+    return found
+
+
+@kernel
+def _taken(rows: Rows, wanted: Ints) -> tuple[Ints, Ints, Floats]:
+    starts = np.zeros(len(wanted) + 1, np.int32)
+    for place in range(len(wanted)):
+        starts[place + 1] = starts[place] + length(rows, wanted[place])
+    columns, values = np.empty(starts[-1], rows.columns.dtype), np.empty(starts[-1], np.float32)
+    for place in range(len(wanted)):
+        for count, entry in enumerate(entries(rows, wanted[place]), starts[place]):
+            columns[count], values[count] = rows.columns[entry], rows.values[entry]
+    return starts, columns, values
+
+
+@kernel
+def _kept(rows: Rows, kept: Mask) -> tuple[Ints, Ints, Floats]:
+    size = np.count_nonzero(kept)
+    starts = np.zeros(len(rows.starts), np.int32)
+    columns, values = np.empty(size + 1, np.int32), np.empty(size + 1, np.float32)
+    count = 0
+    for row in range(len(starts) - 1):
+        for entry in entries(rows, row):
+            columns[count], values[count] = rows.columns[entry], rows.values[entry]
+            count += kept[entry]
+        starts[row + 1] = count
+    return starts, columns[:size], values[:size]
+
+
+@kernel
+def _products(first: Rows, second: Rows) -> tuple[Ints, Ints, Floats]:
+    size = 0
+    for entry in range(len(first.columns)):
+        prefetch(second.starts, first.columns[min(entry + 4 * AHEAD, len(first.columns) - 1)])
+        size += length(second, first.columns[entry])
+    starts, count = np.zeros(len(first.starts), np.int32), 0
+    columns, values = np.empty(size, np.int32), np.empty(size, np.float32)
+    for row in range(len(starts) - 1):
+        for entry in entries(first, row):
+            later = second.starts[first.columns[min(entry + 4 * AHEAD, len(first.columns) - 1)]]
+            prefetch(second.columns, later)
+            prefetch(second.values, later)
+            for onward in entries(second, first.columns[entry]):
+                columns[count] = second.columns[onward]
+                values[count] = first.values[entry] * second.values[onward]
+                count += 1
+        starts[row + 1] = count
+    return starts, columns, values
+
+
+@helper
+def prefetch_row(rows: Rows, wanted: Ints, place: int) -> None:
+    """For a loop at `wanted[place]`: the start of a later row, and a nearer one's entries."""
+    last = len(wanted) - 1
+    prefetch(rows.starts, wanted[min(place + 2 * AHEAD, last)])
+    row = wanted[min(place + AHEAD, last)]
+    for entry in range(rows.starts[row], min(rows.starts[row + 1], rows.starts[row] + 64) + 15, 16):
+        prefetch(rows.columns, entry)
+        prefetch(rows.values, entry)
 
 
 @helper
@@ -134,6 +212,7 @@ def paired_dots(first: Rows, second: Rows, first_rows: Ints, second_rows: Ints) 
     columns, values = np.full(FILTER_SIZE, -1, np.int32), np.zeros(FILTER_SIZE, np.float32)
     collided, collisions, row = np.empty(FILTER_SIZE, np.int32), 0, -1
     for pair in range(len(first_rows)):
+        prefetch_row(second, second_rows, pair)
         if first_rows[pair] != row:
             if row >= 0:
                 for entry in entries(first, row):

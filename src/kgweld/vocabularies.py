@@ -1,7 +1,6 @@
 """The relations and properties of the two graphs that correspond, as a table."""
 
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -16,6 +15,7 @@ from kgweld.results import DIGITS, SIDES
 from kgweld.values.comparisons import Numbers
 from kgweld.values.fields import MEANING, NAME
 from kgweld.values.weighing import Weighing
+from kgweld.workers import Workers
 
 LEAST_SUPPORT, LEAST_SHARE = 3, 0.2  # for a pair to be listed
 CLEAR = 0.5  # in log-odds: the agreement of two values that counts as support
@@ -29,7 +29,7 @@ SCHEMA = {
 
 
 def relations_table(
-    problem: Problem, matching: Matching, left: Numbered, right: Numbered
+    problem: Problem, matching: Matching, left: Numbered, right: Numbered, workers: Workers
 ) -> pl.DataFrame:
     links = Candidates.union(matching.links, problem.seeds)
     links = links.scored(np.ones(len(links)))
@@ -38,7 +38,7 @@ def relations_table(
         pl.concat(
             [
                 pl.DataFrame(list(properties), SCHEMA, orient="row"),
-                _relations(problem, links, left, right),
+                _relations(problem, links, left, right, workers),
             ],
             how="diagonal",
         )
@@ -52,10 +52,9 @@ def relations_table(
 
 
 def _relations(
-    problem: Problem, links: Candidates, left: Numbered, right: Numbered
+    problem: Problem, links: Candidates, left: Numbered, right: Numbered, workers: Workers
 ) -> pl.DataFrame:
-    with ThreadPoolExecutor(1) as worker:
-        roles = agree_roles(*problem.graphs, links.rows(), worker)
+    roles = agree_roles(*problem.graphs, links.rows(), workers)
     left_role, right_role = roles.support.row_of_entries(), roles.support.columns
     support = roles.support.values.astype(np.float64)
     table = pl.DataFrame(

@@ -1,5 +1,3 @@
-from concurrent.futures import ThreadPoolExecutor
-
 import numpy as np
 import pytest
 
@@ -7,6 +5,7 @@ from kgweld.candidates import Candidates
 from kgweld.evidence.context import Context
 from kgweld.evidence.neighbours import NeighbourEvidence
 from kgweld.evidence.topology import Topology
+from kgweld.workers import working
 
 
 def random_graph(size, random):
@@ -23,7 +22,7 @@ def test_shared_neighbours_equal_the_dense_product(seed):
     beliefs = Candidates.of(
         random.integers(60, size=50), random.integers(80, size=50), 0.3, (60, 80)
     )
-    with ThreadPoolExecutor(1) as workers:
+    with working(1) as workers:
         context = Context.of(
             (left, right), beliefs, (np.ones(60, bool), np.ones(80, bool)), workers
         )

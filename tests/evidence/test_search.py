@@ -1,19 +1,22 @@
-from concurrent.futures import ThreadPoolExecutor
-
 import numpy as np
 import pytest
 from scipy.sparse import csr_array
 
-from kgweld.evidence.search import BUDGET, search
+from kgweld.evidence.search import BUDGET, Search
 from kgweld.sparse import Rows
+from kgweld.workers import working
 
 
 def best(queries, index, appeal, count):
     queries, index = Rows.of(csr_array(queries)), Rows.of(csr_array(index))
     everyone = np.ones(len(queries.starts) - 1, bool)
-    with ThreadPoolExecutor(2) as workers:
+    with working(2) as workers:
         return (
-            search(queries.take, everyone, index, appeal, count, workers).rows().matrix().toarray()
+            Search.of(queries.take, everyone, index, appeal, count)
+            .run(workers)
+            .rows()
+            .matrix()
+            .toarray()
         )
 
 

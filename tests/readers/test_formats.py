@@ -159,6 +159,12 @@ def test_an_empty_graph_gives_no_links_and_says_so(file, tmp_path, name, text):
         assert kgweld.fuse(alignment).entities.height == 1
 
 
+def test_a_table_copied_from_markdown(file):
+    assert kgweld.read(file("g.csv", "```csv\nid,name\n1,Melk\n```\n")).entities.rows() == [
+        ("1", "Melk")
+    ]
+
+
 def test_a_row_that_is_there_twice_counts_once(file):
     graph = kgweld.read(file("g.csv", "plant,mw,town,fuel\nA,1,x,gas\nB,2,x,gas\nA,1,x,gas\n"))
     assert graph.entities["id"].to_list() == ["A", "B"]

@@ -20,6 +20,7 @@ from kgweld.cli.options import (
     Threshold,
     assignments,
     chosen_method,
+    limit_threads,
     single,
 )
 from kgweld.cli.progress import showing_progress
@@ -87,12 +88,22 @@ def align(
     ipea: IpeaSettings = None,
     same_ids: SameIds = Settings.same_ids,
     threads: Annotated[int | None, typer.Option(metavar="N", help="All cores by default.")] = None,
+    cluster: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler to work with.")
+    ] = None,
+    memory: Annotated[
+        float | None, typer.Option(metavar="GB", help="The machine's by default.")
+    ] = None,
+    resume: Annotated[
+        bool, typer.Option("--resume", help="Go on with an interrupted run.")
+    ] = False,
     as_json: AsJson = False,
     *,
     reading: Reading,
 ) -> None:
     """Link the entities of two graphs."""
-    from kgweld.writers.run_folder import FILES
+    limit_threads(threads)
+    from kgweld.writers.run_folder import CHECKPOINTS, FILES
     from kgweld.writers.staging import check_folder
 
     options = reading.for_each(2)
@@ -112,6 +123,10 @@ def align(
             device=device,
             same_ids=same_ids,
             threads=threads,
+            cluster=cluster,
+            memory=memory,
+            checkpoints=output / CHECKPOINTS,
+            resume=resume,
             left_options=options[0],
             right_options=options[1],
             progress=progress,

@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+import os
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Any
@@ -57,6 +58,13 @@ def assignments(texts: list[str] | None, option: str, form: str) -> list[tuple[s
     if any("=" not in text for text in texts or []):
         raise typer.BadParameter(f"give {form}", param_hint=option)
     return [text.partition("=")[::2] for text in texts or []]
+
+
+def limit_threads(count: int | None) -> None:
+    """Call this before the libraries are imported, since they size their pools then."""
+    if count is not None and count > 0:
+        pools = ("POLARS_MAX", "OMP_NUM", "OPENBLAS_NUM", "MKL_NUM", "RAYON_NUM")
+        os.environ.update({f"{pool}_THREADS": str(count) for pool in pools})
 
 
 def single(files: list[Path] | None, option: str) -> Path | None:

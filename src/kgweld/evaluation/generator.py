@@ -57,7 +57,13 @@ class GraphPair:
 
 
 def generate(
-    size: int, *, seed: int = 0, overlap: float = 0.8, gaps: float = 0.1, named: float = 0.8, density: float = 1.0
+    size: int,
+    *,
+    seed: int = 0,
+    overlap: float = 0.8,
+    gaps: float = 0.1,
+    named: float = 0.8,
+    density: float = 1.0,
 ) -> GraphPair:
     """Two registers of one grid, with unrelated ids and their own vocabulary and naming habits.
 

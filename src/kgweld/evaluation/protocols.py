@@ -22,6 +22,7 @@ from kgweld.results import named_pairs
 from kgweld.seeds import PAIR
 from kgweld.settings import Evidence, Ipea, Setting, Settings
 from kgweld.stages import Progress, Stages
+from kgweld.workers import Execution, working
 
 USUAL_SEED_SHARE = 0.3
 
@@ -54,7 +55,8 @@ def benchmark(
     for seeds in seed_sets(data, seed_share, splits):
         test = data.gold.join(seeds, on=PAIR, how="anti")
         problem = pose(sides, seeds, test, setting).encoded(loaded)
-        matching = match(problem, settings, Stages(progress))
+        with working(settings.threads) as workers:
+            matching = match(problem, settings, Stages(progress), Execution(workers))
         rows.append({"seeds": seeds.height, **asdict(judge(matching, sides, test, setting))})
     means = {name: mean(row[name] for row in rows) for name in rows[0]}
     labels = {"setting": setting, "evidence": evidence, "method": settings.method}

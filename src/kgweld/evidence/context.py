@@ -1,17 +1,19 @@
 """What every kind of evidence is given in a round, and what it must offer."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
-from concurrent.futures import Executor
 from dataclasses import dataclass
-from typing import Protocol, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 
 from kgweld.candidates import Candidates
 from kgweld.evidence.relations import RoleAgreement, agree_roles
+from kgweld.evidence.search import Search
 from kgweld.evidence.topology import Topology
 from kgweld.kernels import Floats, Mask
 from kgweld.sparse import Rows
+from kgweld.workers import Workers
 
 NO_EVIDENCE = -4.5  # the log-odds of a pair whose measurements are all zero
 
@@ -42,7 +44,7 @@ class Context:
         graphs: tuple[Topology, Topology],
         beliefs: Candidates,
         searching: tuple[Mask, Mask],
-        workers: Executor,
+        workers: Workers,
     ) -> "Context":
         rows = beliefs.rows()
         left, right = (
@@ -53,21 +55,21 @@ class Context:
         )
         return cls(left, right, agree_roles(*graphs, rows, workers))
 
+    def sides(self, backwards: bool) -> tuple[Side, Side]:
+        return (self.right, self.left) if backwards else (self.left, self.right)
 
-class Evidence(Protocol):
+
+class Evidence(ABC):
     """One kind of evidence, under one round's beliefs."""
 
-    @property
-    def kind(self) -> str:
-        """What an explanation calls it."""
+    kind: str  # what an explanation calls it
+    weights: Mapping[str, float]  # of each measurement, in log-odds, before anything is learnt
 
-    @property
-    def weights(self) -> Mapping[str, float]:
-        """Each measurement's weight in log-odds, before any seed has been learnt from."""
+    def searches(self, backwards: bool) -> list[Search]:
+        """For pairs worth measuring. Left entities ask, or else the right ones."""
+        return []
 
-    def propose(self, workers: Executor) -> list[Candidates]:
-        """Pairs worth measuring."""
-
+    @abstractmethod
     def measure(self, pairs: Candidates) -> Mapping[str, Floats]:
         """Numbers of about unit size. A pair's numbers do not depend on the other pairs."""
 

@@ -1,13 +1,11 @@
 """Candidates from the walk: a neighbour, its match, and the entities around that match."""
 
-from concurrent.futures import Executor
 from functools import partial
 
 import numpy as np
 
-from kgweld.candidates import Candidates
 from kgweld.evidence.context import Side
-from kgweld.evidence.search import search
+from kgweld.evidence.search import Search
 from kgweld.evidence.topology import Topology
 from kgweld.kernels import Floats, Ints, kernel
 from kgweld.sparse import Rows, entries, length, value_at
@@ -16,15 +14,15 @@ FEWEST_CANDIDATES, MOST_CANDIDATES = 12, 32
 ANY_RELATION = 0.1  # the worth of a shared neighbour when the relations do not agree
 
 
-def propose_through_fans(near: Side, far: Side, agreement: Rows, workers: Executor) -> Candidates:
-    """Pairs (near, far). `agreement` maps near roles to far roles."""
+def search_through_fans(near: Side, far: Side, agreement: Rows) -> Search:
+    """`agreement` maps near roles to far roles."""
     likely = near.matches.keeping(near.matches.values >= 0.1)
     queries = partial(_queries, near.graph, far.graph, likely, agreement)
     # Hubs are near everything, and would otherwise fill every list.
     appeal = far.appeal() / (1 + far.graph.degrees()) ** 0.25
     # In a dense graph, many entities share a few neighbours by chance.
     count = int(np.clip(far.graph.degrees().mean(), FEWEST_CANDIDATES, MOST_CANDIDATES))
-    return search(queries, near.searching, far.graph.members, appeal, count, workers)
+    return Search.of(queries, near.searching, far.graph.members, appeal, count)
 
 
 def _queries(near: Topology, far: Topology, matches: Rows, agreement: Rows, askers: Ints) -> Rows:

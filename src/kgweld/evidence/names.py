@@ -1,30 +1,33 @@
 """Evidence from names."""
 
-from concurrent.futures import Executor
-from types import MappingProxyType
-
 import numpy as np
 import polars as pl
 
 from kgweld.candidates import Candidates
-from kgweld.evidence.context import Context
+from kgweld.evidence.context import Context, Evidence
 from kgweld.evidence.search import search_both_ways
 from kgweld.kernels import Floats, Mask
 from kgweld.sparse import Rows, paired_dots
 from kgweld.values.parsing import PLACEHOLDER
-from kgweld.values.text import character_grams, normalise, sounds, tf_idf, word_grams
+from kgweld.values.text import (
+    character_grams,
+    normalise,
+    sounds,
+    spelling_vectors,
+    tf_idf,
+    word_grams,
+)
+from kgweld.workers import Workers, blocks
 
 CANDIDATES = 6
-WEIGHTS = MappingProxyType(
-    {
-        "both named": -3.0,
-        "spelling": 8.0,
-        "sound": 2.0,
-        "a closer name exists": -2.0,
-        "same numbers": 0.0,
-        "other numbers": -2.0,
-    }
-)
+WEIGHTS = {
+    "both named": -3.0,
+    "spelling": 8.0,
+    "sound": 2.0,
+    "a closer name exists": -2.0,
+    "same numbers": 0.0,
+    "other numbers": -2.0,
+}
 # Names in two scripts are often translations, so most of what unlike ones cost is given back.
 FORGIVEN = 0.8
 
@@ -38,43 +41,40 @@ class Names:
         self.texts = normalise(names)
         self.skeletons, self.words = sounds(self.texts), word_grams(self.texts, 1)
 
-    def similar(self, eligible: tuple[Mask, Mask], workers: Executor) -> Candidates:
+    def similar(self, eligible: tuple[Mask, Mask], workers: Workers) -> Candidates:
         # Long tokens are rare, which keeps the index's lists short.
-        letters = [character_grams(texts, 4) for texts in (self.texts, self.skeletons)]
+        letters = workers.here(character_grams, (self.texts, self.skeletons), (4, 4))
         keys = tf_idf([*letters, self.words, word_grams(self.texts, 2)], len(self.texts))
         return search_both_ways(keys, eligible, CANDIDATES, workers)
 
 
-class NameEvidence:
+class NameEvidence(Evidence):
     """Names do not depend on beliefs, so one object serves every round."""
 
     kind = "names"
 
     def __init__(
-        self, names: Names, similar: Candidates, workers: Executor, is_weighed: bool
+        self, names: Names, similar: Candidates, workers: Workers, is_weighed: bool
     ) -> None:
         """Unless it `is_weighed`, the fixed score ignores it and leaves it to the scorer."""
         weights = WEIGHTS | {"unlike across scripts": 4 * FORGIVEN}
         self.weights = {name: weight * is_weighed for name, weight in weights.items()}
         texts, skeletons = names.texts, names.skeletons
-        self._first_right, self._similar = np.int32(similar.shape[0]), similar
+        self._first_right = np.int32(similar.shape[0])
         self._is_latin = names.is_latin
         self._named = (texts != "").to_numpy()
         numbers = texts.str.extract_all(r"\d+").list.sort().list.join(" ")
         self._numbers = (numbers.hash() * (numbers != "")).to_numpy()
-        tokens = [
-            [character_grams(texts, 2), character_grams(texts, 3), names.words],
-            [character_grams(skeletons, 2), character_grams(skeletons, 3)],
-        ]
-        self._spellings, self._sounds = workers.map(tf_idf, tokens, [len(texts)] * len(tokens))
-        spelling = similar.scored(self._cosines(self._spellings, similar)).rows()
-        self._closest = np.concatenate([spelling.maxima(), spelling.transposed().maxima()])
+        self._spellings, self._sounds = workers.here(
+            spelling_vectors, (texts, skeletons), ([names.words], [])
+        )
+        cosines = workers.here(
+            lambda b: self._cosines(self._spellings, similar[b]), blocks(len(similar), 16_384)
+        )
+        self._closest = np.concatenate(similar.scored(np.concatenate(cosines)).best_by_entity())
 
     def __call__(self, context: Context) -> "NameEvidence":
         return self
-
-    def propose(self, workers: Executor) -> list[Candidates]:
-        return [self._similar]
 
     def measure(self, pairs: Candidates) -> dict[str, Floats]:
         left, right = pairs.left, pairs.right + self._first_right

@@ -1,17 +1,17 @@
 """Evidence from matched neighbours, and the relations that lead to them."""
 
-from concurrent.futures import Executor
 from types import MappingProxyType
 from typing import NamedTuple
 
 import numpy as np
 
 from kgweld.candidates import Candidates
-from kgweld.evidence.context import Context, Side
-from kgweld.evidence.fans import propose_through_fans
+from kgweld.evidence.context import Context, Evidence, Side
+from kgweld.evidence.fans import search_through_fans
+from kgweld.evidence.search import Search
 from kgweld.evidence.topology import Topology
-from kgweld.kernels import Floats, Ints, helper, kernel
-from kgweld.sparse import FILTER_SIZE, Rows, entries, find, length, value_at
+from kgweld.kernels import Floats, Ints, helper, kernel, prefetch
+from kgweld.sparse import AHEAD, FILTER_SIZE, Rows, entries, find, length, value_at
 
 
 class Weighted(NamedTuple):
@@ -33,7 +33,7 @@ class Totals(NamedTuple):
     degree: Floats
 
 
-class NeighbourEvidence:
+class NeighbourEvidence(Evidence):
     kind = "neighbours"
     weights = MappingProxyType(
         {
@@ -68,19 +68,16 @@ class NeighbourEvidence:
         self._left_totals = _totals(context.left, context.right, self._left.surprise)
         self._right_totals = _totals(context.right, context.left, self._right.surprise)
 
-    def propose(self, workers: Executor) -> list[Candidates]:
-        left, right = self._context.left, self._context.right
-        return [
-            propose_through_fans(left, right, self._agreement, workers),
-            propose_through_fans(right, left, self._agreement.transposed(), workers).swapped(),
-        ]
+    def searches(self, backwards: bool) -> list[Search]:
+        agreement = self._agreement.transposed() if backwards else self._agreement
+        return [search_through_fans(*self._context.sides(backwards), agreement)]
 
     def measure(self, pairs: Candidates) -> dict[str, Floats]:
         shared, rare, alike, exclusive, strongest, left_kept, right_kept = _shared_neighbours(
             self._left, self._right, self._agreement, pairs.left, pairs.right
         ).T
-        left = Totals(*(total[pairs.left] for total in self._left_totals))
-        right = Totals(*(total[pairs.right] for total in self._right_totals))
+        left = Totals(*self._left_totals.take(pairs.left, axis=0).T.copy())
+        right = Totals(*self._right_totals.take(pairs.right, axis=0).T.copy())
         chance = np.sqrt(left.chance * right.degree * right.chance * left.degree)
         return {
             "shared": _log1p(shared),
@@ -115,19 +112,21 @@ def _weighted(side: Side, support: Rows, edges: Floats) -> Weighted:
     return Weighted(side.graph, side.matches, 1 / np.log2(2 + side.graph.degrees()), surprise)
 
 
-def _totals(side: Side, other: Side, surprise: Floats) -> Totals:
+def _totals(side: Side, other: Side, surprise: Floats) -> Floats:
+    """A row for each entity, so that one read from memory brings all its totals."""
     neighbours, degree = side.graph.neighbours, side.graph.degrees()
     matched = neighbours.matrix() @ side.matched
     reach = (
         side.matches.matrix() @ other.graph.degrees() / max(len(other.graph.neighbours.columns), 1)
     )
-    return Totals(
+    totals = Totals(
         matched,
         degree - matched,
         neighbours.with_values(surprise).matrix() @ side.matched,
         np.asarray(neighbours.matrix() @ reach),
         degree,
     )
+    return np.stack(totals, axis=1, dtype=np.float32)
 
 
 @kernel
@@ -140,6 +139,7 @@ def _shared_neighbours(
     reached_by = np.full(FILTER_SIZE, -1, np.int32)
     reach = 0
     for pair in range(len(lefts)):
+        _prefetch(right, rights, pair)
         entity, candidate = lefts[pair], rights[pair]
         if pair == 0 or entity != lefts[pair - 1]:
             reach = 0
@@ -165,6 +165,22 @@ def _shared_neighbours(
                         belief = left.matches.values[match]
                         _add(sums, pair, left, right, agreement, left_edge, right_edge, belief)
     return sums
+
+
+@helper
+def _prefetch(side: Weighted, entities: Ints, pair: int) -> None:
+    """Each of three steps loads what the next one needs to find its place."""
+    edges, roles, last = side.graph.neighbours, side.graph.roles, len(entities) - 1
+    prefetch(edges.starts, entities[min(pair + 3 * AHEAD, last)])
+    first = edges.starts[entities[min(pair + 2 * AHEAD, last)]]
+    for edge in range(first, first + 13, 12):
+        prefetch(edges.columns, edge)
+        prefetch(roles.starts, edge)
+        prefetch(side.surprise, edge)
+    first = roles.starts[edges.starts[entities[min(pair + AHEAD, last)]]]
+    for role in range(first, first + 13, 12):
+        prefetch(roles.columns, role)
+        prefetch(roles.values, role)
 
 
 @helper

@@ -1,17 +1,16 @@
 """Evidence from the relations that lead to neighbours which are not matched yet."""
 
-from concurrent.futures import Executor
 from types import MappingProxyType
 
 import numpy as np
 
 from kgweld.candidates import Candidates
-from kgweld.evidence.context import Context, Side
+from kgweld.evidence.context import Context, Evidence, Side
 from kgweld.kernels import Floats
 from kgweld.sparse import Rows, paired_dots
 
 
-class ProfileEvidence:
+class ProfileEvidence(Evidence):
     """Two entities that each have an unmatched spouse are more alike than two that do not."""
 
     kind = "relations"
@@ -25,9 +24,6 @@ class ProfileEvidence:
         self._translated = left.times(translation)
         self._left_norms = _norms(left, translation)
         self._right_norms = _norms(self._right, translation.transposed())
-
-    def propose(self, workers: Executor) -> list[Candidates]:
-        return []
 
     def measure(self, pairs: Candidates) -> dict[str, Floats]:
         left, right = self._left_norms[pairs.left], self._right_norms[pairs.right]

@@ -1,6 +1,5 @@
 """Evidence from which properties and classes an entity has, whatever the values."""
 
-from concurrent.futures import Executor
 from functools import partial
 from types import MappingProxyType
 
@@ -8,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from kgweld.candidates import Candidates
-from kgweld.evidence.context import Context, EvidenceSource
+from kgweld.evidence.context import Context, Evidence, EvidenceSource
 from kgweld.graph import IRI_DATATYPE, RDF_TYPE
 from kgweld.kernels import Floats
 from kgweld.sparse import Rows, paired_dots
@@ -25,7 +24,7 @@ def property_source(
     return partial(PropertyEvidence, _having(left, shape[0]), _having(right, shape[1]))
 
 
-class PropertyEvidence:
+class PropertyEvidence(Evidence):
     """Properties correspond when the same matched entities have them."""
 
     kind = "properties"
@@ -54,9 +53,6 @@ class PropertyEvidence:
             for side, way in ((left, translation), (right, translation.transposed()))
         ]
 
-    def propose(self, workers: Executor) -> list[Candidates]:
-        return []
-
     def measure(self, pairs: Candidates) -> dict[str, Floats]:
         left, right = self._lengths[0][pairs.left], self._lengths[1][pairs.right]
         overlap = paired_dots(self._translated, self._right, pairs.left, pairs.right)
@@ -68,7 +64,7 @@ class PropertyEvidence:
         }
 
 
-class ClassEvidence:
+class ClassEvidence(Evidence):
     """A breaker is no bus, if both graphs know breakers and buses."""
 
     kind = "classes"
@@ -103,9 +99,6 @@ class ClassEvidence:
 
     def __call__(self, context: Context) -> "ClassEvidence":
         return self
-
-    def propose(self, workers: Executor) -> list[Candidates]:
-        return []
 
     def measure(self, pairs: Candidates) -> dict[str, Floats]:
         classed = self._classed[0][pairs.left] & self._classed[1][pairs.right]

@@ -1,7 +1,6 @@
 """Each entity's values as one bag of tokens, which finds look-alikes before any field is paired."""
 
 from collections import defaultdict
-from concurrent.futures import Executor
 
 import numpy as np
 
@@ -11,6 +10,7 @@ from kgweld.kernels import Mask
 from kgweld.sparse import Rows, paired_dots
 from kgweld.values.fields import Field, Fields, Form
 from kgweld.values.text import Tokens, tf_idf, word_grams
+from kgweld.workers import Workers
 
 CANDIDATES = 8
 DIGITS = (2, 3, 4, 6)
@@ -33,7 +33,7 @@ class Records:
         weights = [len(DIGITS) ** -0.5 if "digits" in kind else 1 for kind in sorted(parts)]
         self._vectors, self._first_right = tf_idf(merged, sum(shape), weights), np.int32(shape[0])
 
-    def alike(self, eligible: tuple[Mask, Mask], workers: Executor) -> Candidates:
+    def alike(self, eligible: tuple[Mask, Mask], workers: Workers) -> Candidates:
         return search_both_ways(self._vectors, eligible, CANDIDATES, workers)
 
     def anchors(self, pairs: Candidates) -> Candidates:

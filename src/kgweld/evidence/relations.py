@@ -1,14 +1,13 @@
 """Which relations of the two graphs correspond, judged by the edges between matched entities."""
 
-from concurrent.futures import Executor
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
 from kgweld.evidence.topology import Topology
-from kgweld.kernels import Floats, Ints, kernel, map_blocks
+from kgweld.kernels import Floats, Ints, kernel
 from kgweld.sparse import Rows, entries, find
+from kgweld.workers import Workers, blocks
 
 FAINT = 0.1  # pairs of edges that are less likely than this are not counted
 DOUBT = 2.0  # unseen edges added to each count, so that one coincidence is not a rule
@@ -30,12 +29,17 @@ class RoleAgreement:
         return self.support.values / (self.right_edges[self.support.columns] + DOUBT)
 
 
-def agree_roles(left: Topology, right: Topology, beliefs: Rows, workers: Executor) -> RoleAgreement:
+def agree_roles(left: Topology, right: Topology, beliefs: Rows, workers: Workers) -> RoleAgreement:
     shape = (left.roles.width, right.roles.width)
-    blocks = map_blocks(
-        workers, partial(_shared_edges, left, right, beliefs), left.neighbours.width, 4096
-    )
-    left_roles, right_roles, weights = (np.concatenate(part) for part in zip(*blocks, strict=True))
+
+    def count(rows: slice) -> Rows:
+        ours, theirs, weights = _shared_edges(left, right, beliefs, rows.start, rows.stop)
+        return Rows.summing(ours, theirs, weights, shape)
+
+    parts = workers.here(count, blocks(left.neighbours.width))
+    left_roles = np.concatenate([part.row_of_entries() for part in parts])
+    right_roles = np.concatenate([part.columns for part in parts])
+    weights = np.concatenate([part.values for part in parts])
     # Each edge was counted from one end. From the other, both roles are the inverses.
     support = Rows.summing(
         np.concatenate([left_roles, left_roles ^ 1]),
@@ -43,11 +47,8 @@ def agree_roles(left: Topology, right: Topology, beliefs: Rows, workers: Executo
         np.concatenate([weights, weights]),
         shape,
     )
-    return RoleAgreement(
-        support,
-        _matched_edges(left, beliefs.totals()),
-        _matched_edges(right, beliefs.transposed().totals()),
-    )
+    matched = beliefs.totals(), beliefs.column_totals()
+    return RoleAgreement(support, *workers.here(_matched_edges, (left, right), matched))
 
 
 def _matched_edges(graph: Topology, matched: Floats) -> Floats:

@@ -1,69 +1,64 @@
 """Finding candidates through an inverted index, with bounded work for each entity."""
 
 from collections.abc import Callable
-from concurrent.futures import Executor
-from functools import partial
+from dataclasses import dataclass
 
 import numpy as np
 
 from kgweld.candidates import Candidates
-from kgweld.kernels import Floats, Ints, Mask, helper, kernel, map_blocks
+from kgweld.kernels import Floats, Ints, Mask, helper, kernel, prefetch
 from kgweld.sparse import Rows, entries, length
+from kgweld.workers import Workers
 
 BUDGET = 2048  # index entries that one query may visit
-SLOTS = 4 * BUDGET  # of the hash table in which a query adds up its scores
+SLOTS = 16 * BUDGET  # of the hash table in which a query adds up its scores
 
 
-def search(
-    queries: Callable[[Ints], Rows],
-    askers: Mask,
-    index: Rows,
-    appeal: Floats,
-    count: int,
-    workers: Executor,
-) -> Candidates:
-    """For each asker, the top `count` entities of `its query @ index`, scaled by their `appeal`.
+@dataclass(frozen=True)
+class Search:
+    """For each asker, the top `count` entities of `its query @ index`."""
 
-    `queries` gives the weighted keys of a block of askers, and `index` the entities of each key.
-    """
-    # Without the entities that have no appeal, long lists become short enough to visit.
-    index = index.keeping(appeal[index.columns] > 0)
-    rows = np.flatnonzero(askers).astype(np.int32)
-    block = partial(_search_block, queries, rows, index, appeal.astype(np.float32), count)
-    found = map_blocks(workers, block, len(rows), 512)
-    asker, entity, score = (np.concatenate(part) for part in zip(*found, strict=True))
-    return Candidates.of(asker, entity, score, (len(askers), index.width))
+    queries: Callable[[Ints], Rows]  # the weighted keys of some askers
+    askers: Mask
+    index: Rows  # the entities of each key
+    count: int
+
+    @classmethod
+    def of(
+        cls, queries: Callable[[Ints], Rows], askers: Mask, index: Rows, appeal: Floats, count: int
+    ) -> "Search":
+        # Without the entities that have no appeal, long lists become short enough to visit.
+        return cls(queries, askers, index.scaled(appeal), count)
+
+    def block(self, rows: slice) -> tuple[Ints, Ints, Floats]:
+        """Askers, entities and scores."""
+        askers = (rows.start + np.flatnonzero(self.askers[rows])).astype(np.int32)
+        best, scores = _best_overlaps(self.queries(askers), self.index, self.count)
+        found = best >= 0
+        return np.repeat(askers, found.sum(axis=1)), best[found], scores[found]
+
+    def run(self, workers: Workers) -> Candidates:
+        found = workers.map_blocks(self.block, len(self.askers))
+        asker, entity, score = (np.concatenate(part) for part in zip(*found, strict=True))
+        return Candidates.of(asker, entity, score, (len(self.askers), self.index.width))
 
 
 def search_both_ways(
-    keys: Rows, eligible: tuple[Mask, Mask], count: int, workers: Executor
+    keys: Rows, eligible: tuple[Mask, Mask], count: int, workers: Workers
 ) -> Candidates:
     """The pairs that share most keys. In `keys`, the right entities follow the left ones."""
-    left = keys.take(np.arange(len(eligible[0])))
-    right = keys.take(len(eligible[0]) + np.arange(len(eligible[1])))
-    left_appeal, right_appeal = (mask.astype(np.float32) for mask in eligible)
-    return Candidates.union(
-        search(left.take, eligible[0], right.transposed(), right_appeal, count, workers),
-        search(right.take, eligible[1], left.transposed(), left_appeal, count, workers).swapped(),
-    )
+    sides = keys.split(len(eligible[0]))
 
+    def search(own: int, other: int) -> Search:
+        index, appeal = sides[other].transposed(), eligible[other].astype(np.float32)
+        return Search.of(sides[own].take, eligible[own], index, appeal, count)
 
-def _search_block(
-    queries: Callable[[Ints], Rows],
-    rows: Ints,
-    index: Rows,
-    appeal: Floats,
-    count: int,
-    start: int,
-    stop: int,
-) -> tuple[Ints, Ints, Floats]:
-    best, scores = _best_overlaps(queries(rows[start:stop]), index, appeal, count)
-    found = best >= 0
-    return np.repeat(rows[start:stop], found.sum(axis=1)), best[found], scores[found]
+    forth, back = workers.here(search, (0, 1), (1, 0))
+    return Candidates.union(forth.run(workers), back.run(workers).swapped())
 
 
 @kernel
-def _best_overlaps(queries: Rows, index: Rows, appeal: Floats, count: int) -> tuple[Ints, Floats]:
+def _best_overlaps(queries: Rows, index: Rows, count: int) -> tuple[Ints, Floats]:
     """Entities (-1 for none) and scores, both shaped (queries, count).
 
     A query visits only its rarest keys: a hub or a common word costs much and says little.
@@ -72,34 +67,42 @@ def _best_overlaps(queries: Rows, index: Rows, appeal: Floats, count: int) -> tu
     scores = np.zeros(best.shape, np.float32)
     owners = np.full(SLOTS, -1, np.int32)
     totals = np.zeros(SLOTS, np.float32)
-    used = np.zeros(SLOTS, np.int32)
+    used = np.zeros(4 * BUDGET, np.uint32)
+    mask = np.uint32(SLOTS - 1)
     for row in range(len(best)):
+        for entry in entries(queries, min(row + 1, len(best) - 1)):
+            prefetch(index.starts, queries.columns[entry])
         longest = _longest_affordable(queries, index, row)
-        found = 0
+        found = np.uint32(0)
         for entry in entries(queries, row):
-            key = queries.columns[entry]
+            key, weight = queries.columns[entry], queries.values[entry]
             if length(index, key) > longest:
                 continue
-            for posting in entries(index, key):
+            # Unsigned, so that Numba does not check each index for being negative.
+            for posting in range(np.uint64(index.starts[key]), np.uint64(index.starts[key + 1])):
                 entity = index.columns[posting]
-                slot = entity & (SLOTS - 1)
-                while owners[slot] != entity and owners[slot] >= 0:
-                    slot = (slot + 1) & (SLOTS - 1)
+                slot = np.uint32(entity) & mask
+                while (owners[slot] != entity) & (owners[slot] >= 0):
+                    slot = np.uint32(slot + np.uint32(1)) & mask
                 used[found] = slot
-                found += owners[slot] < 0
+                found += np.uint32(owners[slot] < 0)
                 owners[slot] = entity
-                totals[slot] += queries.values[entry] * index.values[posting]
+                totals[slot] += weight * index.values[posting]
             if found > 2 * BUDGET:
                 break
+        least = np.float32(0)
         for slot in used[:found]:
-            entity = owners[slot]
-            _keep_best(best, scores, row, entity, totals[slot] * appeal[entity])
+            if totals[slot] > least:
+                least = _keep_best(best, scores, row, owners[slot], totals[slot])
             owners[slot], totals[slot] = -1, 0.0
     return best, scores
 
 
 @helper
 def _longest_affordable(queries: Rows, index: Rows, row: int) -> int:
+    for entry in entries(queries, row):
+        prefetch(index.columns, index.starts[queries.columns[entry]])
+        prefetch(index.values, index.starts[queries.columns[entry]])
     longest = BUDGET
     while longest > 1:
         cost = 0
@@ -113,11 +116,11 @@ def _longest_affordable(queries: Rows, index: Rows, row: int) -> int:
 
 
 @helper
-def _keep_best(best: Ints, scores: Floats, row: int, entity: int, score: float) -> None:
+def _keep_best(best: Ints, scores: Floats, row: int, entity: int, score: float) -> np.float32:
+    """Returns the score that the next entity has to beat."""
     place = best.shape[1] - 1
-    if score <= scores[row, place]:
-        return
     while place > 0 and scores[row, place - 1] < score:
         best[row, place], scores[row, place] = best[row, place - 1], scores[row, place - 1]
         place -= 1
     best[row, place], scores[row, place] = entity, score
+    return scores[row, -1]

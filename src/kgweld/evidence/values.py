@@ -1,21 +1,23 @@
 """Evidence from the values of properties that correspond."""
 
-from concurrent.futures import Executor
 from dataclasses import dataclass, replace
+from functools import partial
+from operator import call
 from types import MappingProxyType
 
 import numpy as np
 
 from kgweld.candidates import Candidates
-from kgweld.evidence.context import NO_EVIDENCE, Context
+from kgweld.evidence.context import NO_EVIDENCE, Context, Evidence
 from kgweld.evidence.records import Records
-from kgweld.kernels import Floats, Mask, map_blocks
+from kgweld.kernels import Floats, Mask
 from kgweld.values.comparisons import Comparison, Vectors
 from kgweld.values.correspondence import Correspondence, shared_rows
 from kgweld.values.fields import Fields
 from kgweld.values.pairing import Pins, pair_fields
 from kgweld.values.text import spelling_vectors
 from kgweld.values.weighing import Weighing
+from kgweld.workers import Workers, blocks
 
 UNIT = 5.0  # the log-odds of one unit of a measurement
 FIRM = 0.85  # faint beliefs would keep each other alive where the graphs share nothing
@@ -26,11 +28,10 @@ LIKELY = 0.2  # enough to pair properties on, and what each of a few copies gets
 HOPELESS = 2.0  # in log-odds: pairs with less are not proposed
 FEWEST_SAMPLES = 20_000
 EARLY = 2  # rounds, after which the anchors give way to links
-BLOCK = 16_384
 
 
 @dataclass(frozen=True)
-class ValueEvidence:
+class ValueEvidence(Evidence):
     """What has been learnt about the values. One round hands it to the next."""
 
     weighing: Weighing
@@ -43,9 +44,6 @@ class ValueEvidence:
 
     def __call__(self, context: Context) -> "ValueEvidence":
         return self
-
-    def propose(self, workers: Executor) -> list[Candidates]:
-        return [self.proposals]
 
     def measure(self, pairs: Candidates) -> dict[str, Floats]:
         support, against, strongest = self.weighing.weigh(pairs)
@@ -68,11 +66,14 @@ class Values:
         pins: Pins,
         similar_names: Candidates,
         eligible: tuple[Mask, Mask],
-        workers: Executor,
+        workers: Workers,
     ) -> None:
         self._fields, self._pins, self._workers = fields, pins, workers
-        self._texts = spelling_vectors(fields.texts)
-        records = Records(fields, similar_names.shape)
+        jobs = (
+            partial(spelling_vectors, fields.texts),
+            partial(Records, fields, similar_names.shape),
+        )
+        self._texts, records = workers.here(call, jobs)
         self._alike = Candidates.union(records.alike(eligible, workers), similar_names)
         self._anchors = records.anchors(self._alike)
         self._searched: dict[object, Candidates] = {}
@@ -87,7 +88,7 @@ class Values:
         alike = Candidates.union(known.proposals.scored(np.zeros(len(known.proposals))), beliefs)
         rows = beliefs.rows()
         # An entity that surely has a counterpart counts, even if copies share the belief.
-        totals = np.maximum(rows.totals()[beliefs.left], rows.transposed().totals()[beliefs.right])
+        totals = np.maximum(rows.totals()[beliefs.left], rows.column_totals()[beliefs.right])
         is_firm = firm | (totals > SURE) | (rounds <= EARLY)
         matched = float(beliefs.score[is_firm].sum())
         return replace(
@@ -118,15 +119,15 @@ class Values:
     def _nearby(self, vectors: Vectors) -> Candidates:
         key = vectors.left.properties, vectors.right.properties, vectors.points[1][0].tobytes()
         if key not in self._searched:
-            self._searched[key] = vectors.nearby(self._alike.shape)
+            self._searched[key] = vectors.nearby(self._alike.shape, self._workers.here)
         return self._searched[key]
 
     def _weighed(
         self, comparisons: list[Comparison], links: Candidates, known: ValueEvidence | None
     ) -> ValueEvidence:
         samples = max(FEWEST_SAMPLES, sum(links.shape))
-        found = self._workers.map(Correspondence.of, comparisons, [samples] * len(comparisons))
-        weighing = Weighing.of(list(found), links)
+        found = self._workers.here(Correspondence.of, comparisons, [samples] * len(comparisons))
+        weighing = Weighing.of(found, links)
         # One more field hardly changes which pairs are worth a look.
         if known and len(_paired(weighing) - _paired(known.weighing)) <= len(comparisons) // 4:
             proposals = known.proposals
@@ -139,11 +140,11 @@ class Values:
         nearby = [self._nearby(c) for c in weighing.comparisons if isinstance(c, Vectors)]
         alike = Candidates.union(self._alike, *nearby)
 
-        def has_hope(start: int, stop: int) -> Mask:
-            weight = weighing.weigh(alike[start:stop])
+        def has_hope(block: slice) -> Mask:
+            weight = weighing.weigh(alike[block])
             return weight.support - weight.against > HOPELESS
 
-        return alike[np.concatenate(map_blocks(self._workers, has_hope, len(alike), BLOCK))]
+        return alike[np.concatenate(self._workers.here(has_hope, blocks(len(alike), 16_384)))]
 
 
 def _paired(weighing: Weighing) -> set[tuple[tuple[str, ...], ...]]:

@@ -13,12 +13,14 @@ from kgweld.matching.problem import Problem
 from kgweld.matching.result import Matching
 from kgweld.readers.labels import LABEL_NAMES, short_name
 from kgweld.results import SIDES
+from kgweld.settings import available_cores
 from kgweld.values.correspondence import Correspondence
 from kgweld.values.fields import Fields
 from kgweld.values.pairing import pair_fields
 from kgweld.values.text import spelling_vectors
 from kgweld.values.weighing import Weighing
 from kgweld.vocabularies import relations_table
+from kgweld.workers import Workers, working
 
 # A narrower relation covers little of the broader one. A property may just have gaps on one side.
 RELATION_SHARE, PROPERTY_SHARE = 0.7, 0.8
@@ -61,10 +63,13 @@ def merged_terms(graphs: Mapping[str, Graph], clusters: Clusters) -> pl.DataFram
 def _correspondences(left: Graph, right: Graph, links: pl.DataFrame) -> pl.DataFrame:
     """As relations.csv."""
     sides = Numbered.pair(left, right)
-    problem = Problem.of(*sides, links, links.clear())
-    nothing = Candidates.none(problem.seeds.shape)
-    matching = Matching(nothing, nothing, weighing=_weighing(problem) if links.height else None)
-    return relations_table(problem, matching, *sides)
+    with working(available_cores()) as workers:
+        problem = Problem.of(*sides, links, links.clear(), workers.here)
+        nothing = Candidates.none(problem.seeds.shape)
+        weighing = _weighing(problem, workers) if links.height else None
+        return relations_table(
+            problem, Matching(nothing, nothing, weighing=weighing), *sides, workers
+        )
 
 
 def _equivalents(
@@ -93,8 +98,8 @@ def _equivalents(
     return found
 
 
-def _weighing(problem: Problem) -> Weighing | None:
-    fields = Fields.of(problem.values, problem.names, None, ())
+def _weighing(problem: Problem, workers: Workers) -> Weighing | None:
+    fields = Fields.of(problem.values, problem.names, None, (), workers)
     if fields is None:
         return None
     comparisons = pair_fields(fields.sides, spelling_vectors(fields.texts), problem.seeds, ())

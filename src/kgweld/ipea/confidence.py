@@ -27,8 +27,9 @@ def calibrate(
         return compete(some.scored(scorer.log_odds(evidence[kept]) + shift))
 
     allowed = ~pairs.among(exam.decoys)
+    asked = evidence[allowed & pairs.touching(exam.asked())]
     for _ in range(FITS * (len(exam.hidden) > 0)):
-        scorer = scorer.fitted(exam.questions(pairs[allowed], [evidence[allowed]], weigh(allowed)))
+        scorer = scorer.fitted(exam.questions(pairs[allowed], asked, weigh(allowed)))
     if len(exam.decoys):
         leanings = overlap.leanings(exam, pairs[allowed].scored(weigh(allowed).belief), degrees)
     return pairs.scored(weigh(np.ones_like(allowed)).belief)

@@ -21,12 +21,13 @@ PAIR = ["left", "right"]
 
 def evened(beliefs: Candidates, twins: tuple[Ints, Ints]) -> Candidates:
     """Twins share their belief equally. The loop's own choice among them is an accident."""
-    left, right = twins[0][beliefs.left], twins[1][beliefs.right]
-    sizes = np.bincount(twins[0])[left] * np.bincount(twins[1])[right]
-    twinned, score = sizes > 1, beliefs.score.copy()
-    keys = left[twinned].astype(np.int64) * len(twins[1]) + right[twinned]
+    sizes = [np.bincount(classes)[classes] for classes in twins]
+    twinned, score = beliefs.touching((sizes[0] > 1, sizes[1] > 1)), beliefs.score.copy()
+    pairs = beliefs[twinned]
+    keys = twins[0][pairs.left].astype(np.int64) * len(twins[1]) + twins[1][pairs.right]
     block = np.unique(keys, return_inverse=True)[1]
-    score[twinned] = np.bincount(block, score[twinned])[block] / sizes[twinned]
+    shares = sizes[0][pairs.left] * sizes[1][pairs.right]
+    score[twinned] = np.bincount(block, pairs.score)[block] / shares
     return beliefs.scored(score)
 
 

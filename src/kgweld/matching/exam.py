@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from kgweld.candidates import Candidates
-from kgweld.kernels import Floats, rows_of_blocks
+from kgweld.kernels import Floats, Mask
 from kgweld.matching.competition import Outcome
 from kgweld.matching.scorer import Questions
 
@@ -36,14 +36,16 @@ class Exam:
             seeds[(hidden <= place) & (place < withheld)],
         )
 
-    def questions(self, pairs: Candidates, evidence: list[Floats], outcome: Outcome) -> Questions:
+    def asked(self) -> tuple[Mask, Mask]:
+        return Candidates.union(self.hidden, self.decoys).ends()
+
+    def questions(self, pairs: Candidates, measured: Floats, outcome: Outcome) -> Questions:
         """Ask each withheld entity, of both sides, for its counterpart among `pairs`.
 
-        `evidence` holds the measurements of `pairs`, in consecutive blocks.
+        `measured` holds the measurements of those pairs that have an asked entity.
         """
-        asked_left, asked_right = Candidates.union(self.hidden, self.decoys).ends()
-        is_asked = asked_left[pairs.left] | asked_right[pairs.right]
-        measured = rows_of_blocks(evidence, is_asked)
+        asked_left, asked_right = self.asked()
+        is_asked = np.flatnonzero(pairs.touching((asked_left, asked_right)))
         pairs = pairs[is_asked]
         lefts, rights = (
             np.flatnonzero(asked_left[pairs.left]),

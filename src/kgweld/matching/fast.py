@@ -1,13 +1,12 @@
 """The default method, from a problem to links."""
 
-from concurrent.futures import ThreadPoolExecutor
-
-from threadpoolctl import threadpool_limits
+from dataclasses import replace
 
 from kgweld.candidates import Candidates
 from kgweld.kernels import Ints
 from kgweld.matching.ambiguity import evened, find_groups
 from kgweld.matching.assignment import assign
+from kgweld.matching.checkpoints import Checkpoints
 from kgweld.matching.loop import Loop, State
 from kgweld.matching.problem import Problem
 from kgweld.matching.result import Matching
@@ -16,20 +15,26 @@ from kgweld.matching.twins import twin_classes
 from kgweld.settings import Settings, Side
 from kgweld.stages import Stages
 from kgweld.values.weighing import Weighing
+from kgweld.workers import Execution
 
 
-def match(problem: Problem, settings: Settings, stages: Stages) -> Matching:
-    # The blocks are the parallel work. Threads inside BLAS would only fight with them.
-    with ThreadPoolExecutor(settings.threads) as workers, threadpool_limits(1, "blas"):
-        with stages.stage("preparing"):
-            loop = Loop(problem, workers)
-        state = loop.start()
-        with stages.stage("matching", state.schedule.expected()) as advance:
-            while state.schedule.phase != Phase.DONE:
-                state = loop.step(state)
-                advance(state.schedule.done, state.schedule.expected())
+def match(problem: Problem, settings: Settings, stages: Stages, execution: Execution) -> Matching:
+    workers, folder = execution.workers, execution.checkpoints
+    with stages.stage("preparing"):
+        checkpoints = Checkpoints(folder, problem) if folder else None
+        saved = list(checkpoints.load()) if checkpoints and execution.resume else []
+        if checkpoints and not saved:
+            checkpoints.clear()
+        loop = Loop(problem, workers)
+        state = loop.resumed(saved)
+    with stages.stage("matching", state.schedule.expected()) as advance:
+        while state.schedule.phase != Phase.DONE:
+            state = loop.step(state)
+            if checkpoints and state.schedule.phase != Phase.DONE:
+                checkpoints.save(state)
+            advance(state.schedule.done, state.schedule.expected())
     with stages.stage("assigning"):
-        return _conclude(problem, state, settings.threshold)
+        return replace(_conclude(problem, state, settings.threshold), resumed_rounds=len(saved))
 
 
 def _conclude(problem: Problem, state: State, threshold: float) -> Matching:

@@ -1,24 +1,25 @@
 """The loop: gather evidence, combine it, let candidates compete, feed the beliefs back."""
 
-from concurrent.futures import Executor
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import partial
 
 import numpy as np
 
 from kgweld.candidates import Candidates
-from kgweld.evidence.context import Context, Evidence
+from kgweld.evidence.context import Context
 from kgweld.evidence.values import ValueEvidence
-from kgweld.kernels import Floats, map_blocks
+from kgweld.kernels import Floats
 from kgweld.matching import overlap
 from kgweld.matching.assignment import assign
-from kgweld.matching.competition import Outcome, choose_freely, compete
+from kgweld.matching.competition import choose_freely, compete
 from kgweld.matching.exam import Exam
 from kgweld.matching.problem import Problem
-from kgweld.matching.reasons import Reasons
+from kgweld.matching.reasons import Reasons, worth_explaining
+from kgweld.matching.round import Judge, Round
 from kgweld.matching.schedule import Phase, Schedule
 from kgweld.matching.scorer import Scorer
 from kgweld.matching.sources import find_sources
+from kgweld.workers import Workers
 
 MEMORY = 0.3  # the share of a belief that it keeps from the round before
 FAINT = 0.03  # weaker beliefs are no evidence
@@ -26,7 +27,6 @@ SETTLED = 0.95  # an entity with a stronger belief stops searching
 # An exam on found links includes doubtful ones, or it would teach that all links are easy.
 LIKELY = 0.2
 FEWEST_LIKELY, FEWEST_BESIDE_VALUES = 200, 1000  # values calibrate themselves, and need it less
-BLOCK = 8192
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class State:
 
     schedule: Schedule
     exam: Exam
-    beliefs: Candidates  # of every pair that was weighed, seeds apart
+    beliefs: Candidates  # seeds apart; the faint ones only after the closing round
     leanings: tuple[Floats, Floats]
     scorer: Scorer | None = None
     values: ValueEvidence | None = None
@@ -43,11 +43,12 @@ class State:
 
 
 class Loop:
-    def __init__(self, problem: Problem, workers: Executor) -> None:
+    def __init__(self, problem: Problem, workers: Workers) -> None:
         self._problem, self._workers = problem, workers
         self._exam = Exam.of(problem.seeds, with_decoys=problem.closed_to is None)
         eligible = problem.unclaimed(self._exam.shown, closing=True)
-        self._sources, self._values = find_sources(problem, eligible, workers)
+        sources, self._similar, self._values = find_sources(problem, eligible, workers)
+        self._sources = [workers.share(source) for source in sources]
 
     def start(self) -> State:
         shape = self._problem.seeds.shape
@@ -56,33 +57,52 @@ class Loop:
         schedule = Schedule(phase if self._sources or self._values else Phase.DONE)
         return State(schedule, self._exam, Candidates.none(shape), level)
 
-    def step(self, state: State) -> State:
-        schedule, exam = state.schedule, state.exam
-        examined, closing = schedule.phase == Phase.EXAM, schedule.phase == Phase.CLOSING
-        known = exam.shown if examined else self._problem.seeds
-        held = state.beliefs[state.beliefs.score >= FAINT].within(self._problem.unclaimed(known))
-        values = self._learn_values(state, Candidates.union(known, held))
-        evidence, pairs = self._gather(known, held, values, closing)
-        pairs = pairs.without(exam.decoys) if examined else pairs
-        measured = map_blocks(self._workers, partial(_measure, evidence, pairs), len(pairs), BLOCK)
+    def resumed(self, saved: Iterable[State]) -> State:
+        """The last of the states, which come without what was learnt about values."""
+        state = self.start()
+        for following in saved:
+            state = replace(following, values=self._learn_values(state, *self._beliefs(state)))
+        return state
 
-        scorer = state.scorer or Scorer.start([w for e in evidence for w in e.weights.values()])
-        weigh = partial(self._weigh, pairs, measured, state.leanings, closing)
-        if examined:
-            # The first fit moves the scorer far, and with it the competition that it is fitted in.
-            for _ in range(2 if schedule.round == 0 else 1):
-                scorer = scorer.fitted(exam.questions(pairs, measured, weigh(scorer)))
-        beliefs, leanings = pairs.scored(weigh(scorer).belief), state.leanings
+    def step(self, state: State) -> State:
+        problem, schedule, exam = self._problem, state.schedule, state.exam
+        examined, closing = schedule.phase == Phase.EXAM, schedule.phase == Phase.CLOSING
+        known, held = self._beliefs(state)
+        values = self._learn_values(state, known, held)
+        round, given = self._gather(known, held, values, closing)
+
+        judge = Judge(state.scorer or Scorer.start(round.weights()), state.leanings)
+        barred = Candidates.union(problem.rejected, exam.decoys) if examined else problem.rejected
+        pairs, measured = round.weigh(given, barred, judge, exam.asked() if examined else None)
+        # The first fit moves the scorer far, and with it the competition that it is fitted in.
+        for _ in range(0 if not examined else 2 if schedule.round == 0 else 1):
+            questions = exam.questions(pairs, measured, compete(pairs))
+            judge = replace(judge, scorer=judge.scorer.fitted(questions))
+            pairs = pairs.scored(round.rescored(judge))
+        is_free = closing and problem.many
+        beliefs = pairs.scored(
+            (choose_freely(pairs, is_free) if is_free else compete(pairs)).belief
+        )
+
+        leanings, reasons = state.leanings, None
         if schedule.done and examined and len(exam.decoys):
-            left, right = self._problem.graphs
+            left, right = problem.graphs
             leanings = overlap.leanings(exam, beliefs, (left.degrees(), right.degrees()))
-        if schedule.done and not (closing and self._problem.many):
-            new = beliefs.scored(beliefs.score * (1 - MEMORY))
-            beliefs = Candidates.union(new, held.scored(held.score * MEMORY))
-        following = schedule.after(_total(held), _total(beliefs))
-        reasons = Reasons.of(beliefs, evidence, measured, scorer) if closing else None
-        state = State(following, exam, beliefs, leanings, scorer, values, reasons)
+        if schedule.done and not is_free:
+            beliefs.score[:] *= 1 - MEMORY
+            beliefs.score[beliefs.among(held)] += MEMORY * held.without(barred).score
+        if closing:
+            reasons = round.reasons(beliefs[worth_explaining(beliefs)], judge.scorer)
+        else:
+            beliefs = beliefs[beliefs.score >= FAINT]
+        following = schedule.after(float(held.score.sum()), float(beliefs.score.sum()))
+        state = State(following, exam, beliefs, leanings, judge.scorer, values, reasons)
         return self._set_exam(state) if schedule.phase != following.phase == Phase.EXAM else state
+
+    def _beliefs(self, state: State) -> tuple[Candidates, Candidates]:
+        """The pairs that are taken as known, and the beliefs about other entities."""
+        known = state.exam.shown if state.schedule.phase == Phase.EXAM else self._problem.seeds
+        return known, state.beliefs.within(self._problem.unclaimed(known))
 
     def _set_exam(self, state: State) -> State:
         """An exam on the links that the warm-up has found, or else straight on to the end."""
@@ -94,50 +114,25 @@ class Loop:
         beliefs = state.beliefs.without(Candidates.union(exam.hidden, exam.decoys))
         return replace(state, exam=replace(exam, shown=self._problem.seeds), beliefs=beliefs)
 
-    def _learn_values(self, state: State, beliefs: Candidates) -> ValueEvidence | None:
+    def _learn_values(
+        self, state: State, known: Candidates, held: Candidates
+    ) -> ValueEvidence | None:
         if self._values is None:
             return None
+        beliefs = Candidates.union(known, held)
         if state.values is None:
             return self._values.first(beliefs, self._problem.unclaimed(beliefs))
         return self._values.revised(state.values, beliefs, state.schedule.done)
 
     def _gather(
         self, known: Candidates, held: Candidates, values: ValueEvidence | None, closing: bool
-    ) -> tuple[list[Evidence], Candidates]:
-        """This round's evidence, and the pairs to weigh."""
+    ) -> tuple[Round, Candidates]:
+        """This round's evidence, and the pairs to weigh beside those that it will propose."""
         problem, workers = self._problem, self._workers
         # Without edges a search costs nothing, so nobody needs to rest.
         settled = held[(held.score > SETTLED) & (problem.has_structure() and not closing)]
         searching = problem.unclaimed(Candidates.union(known, settled), closing)
         context = Context.of(problem.graphs, Candidates.union(known, held), searching, workers)
-        sources = [*self._sources, values] if values else self._sources
-        evidence = list(workers.map(lambda source: source(context), sources))
-        proposed = [part.within(searching) for kind in evidence for part in kind.propose(workers)]
-        return evidence, Candidates.union(held, *proposed).without(problem.rejected)
-
-    def _weigh(
-        self,
-        pairs: Candidates,
-        measured: list[Floats],
-        leanings: tuple[Floats, Floats],
-        closing: bool,
-        scorer: Scorer,
-    ) -> Outcome:
-        log_odds = np.concatenate(list(self._workers.map(scorer.log_odds, measured)))
-        pairs = pairs.scored(log_odds + leanings[0][pairs.left] + leanings[1][pairs.right])
-        many = self._problem.many
-        return choose_freely(pairs, many) if closing and many else compete(pairs)
-
-
-def _total(beliefs: Candidates) -> float:
-    return float(beliefs.score[beliefs.score >= FAINT].sum())
-
-
-def _measure(evidence: list[Evidence], pairs: Candidates, start: int, stop: int) -> Floats:
-    """A block of pairs as an array shaped (pairs, measurements)."""
-    block = pairs[start:stop]
-    columns = []
-    for kind in evidence:
-        measured = kind.measure(block)
-        columns += [measured[name] for name in kind.weights]
-    return np.stack(columns, dtype=np.float32).T
+        round = Round(workers, self._sources + ([workers.share(values)] if values else []), context)
+        standing = [self._similar, values.proposals] if values else [self._similar]
+        return round, Candidates.union(held, *(pairs.within(searching) for pairs in standing))

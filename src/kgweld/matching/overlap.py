@@ -7,6 +7,7 @@ import numpy as np
 from kgweld.candidates import Candidates
 from kgweld.kernels import Floats, Ints
 from kgweld.matching.exam import DECOYS_PER_HIDDEN, Exam
+from kgweld.settings import Side
 
 IN_EXAM = 1 / (1 + DECOYS_PER_HIDDEN)  # the share that the scorer was fitted to
 LEAST, MOST = 0.03, 0.97  # the shares that are believed
@@ -17,7 +18,9 @@ def leanings(
     exam: Exam, beliefs: Candidates, degrees: tuple[Floats, Floats]
 ) -> tuple[Floats, Floats]:
     """Per entity, log-odds to add because its like have a counterpart more or less often."""
-    sides = _Side("left", exam, beliefs, degrees[0]), _Side("right", exam, beliefs, degrees[1])
+    firm = beliefs[beliefs.score > 0.02]
+    firm = firm.scored(firm.score**4)
+    sides = [_Side(name, exam, beliefs, firm, own) for name, own in zip(Side, degrees, strict=True)]
     # A small graph inside a large one overlaps fully, however many the large one leaves over.
     overlap = max(side.overlap() for side in sides)
     # Each side carries about half of the shift in the odds, m / (1 - m).
@@ -29,13 +32,15 @@ def leanings(
 
 
 class _Side:
-    def __init__(self, name: str, exam: Exam, beliefs: Candidates, degree: Floats) -> None:
+    def __init__(
+        self, name: Side, exam: Exam, beliefs: Candidates, firm: Candidates, degree: Floats
+    ) -> None:
         self._hidden, self._decoys = getattr(exam.hidden, name), getattr(exam.decoys, name)
         seeds = np.concatenate([getattr(exam.shown, name), self._hidden, self._decoys])
         self._others = np.delete(np.arange(len(degree)), seeds)
-        self._matched = np.bincount(getattr(beliefs, name), beliefs.score, len(degree))
+        self._matched = beliefs.totals(name)
         # Only near certainty counts here, since even orphans gather many faint beliefs.
-        self._firm = np.bincount(getattr(beliefs, name), beliefs.score**4, len(degree))
+        self._firm = firm.totals(name)
         self._band = np.log2(1 + degree).astype(np.int32)
 
     def overlap(self) -> float:

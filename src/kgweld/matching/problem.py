@@ -1,7 +1,8 @@
 """A matching task in numbers."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
+from typing import Any
 
 import polars as pl
 
@@ -31,12 +32,19 @@ class Problem:
 
     @classmethod
     def of(
-        cls, left: Numbered, right: Numbered, seeds: pl.DataFrame, rejected: pl.DataFrame
+        cls,
+        left: Numbered,
+        right: Numbered,
+        seeds: pl.DataFrame,
+        rejected: pl.DataFrame,
+        each: Callable[..., Any] = map,
     ) -> "Problem":
+        """`each` maps a function over the two sides."""
+        sides = left, right
         return cls(
-            (left.topology(), right.topology()),
-            _meaningful(left.names(right.graph), right.names(left.graph)),
-            (left.values(), right.values()),
+            tuple(each(Numbered.topology, sides)),
+            _meaningful(*each(Numbered.names, sides, (right.graph, left.graph))),
+            tuple(each(Numbered.values, sides)),
             numbered_pairs(seeds, left, right),
             numbered_pairs(rejected, left, right),
         )

@@ -21,3 +21,4 @@ class Matching:
     groups: pl.DataFrame | None = None  # see `ambiguity.find_groups`
     reasons: Reasons | None = None
     weighing: Weighing | None = None  # the corresponding properties
+    resumed_rounds: int = 0

@@ -1,7 +1,5 @@
 """The kinds of evidence that a problem offers."""
 
-from concurrent.futures import Executor
-
 from kgweld.candidates import Candidates
 from kgweld.evidence.context import EvidenceSource
 from kgweld.evidence.names import NameEvidence, Names
@@ -13,14 +11,15 @@ from kgweld.evidence.vicinity import vicinity_source
 from kgweld.kernels import Mask
 from kgweld.matching.problem import Problem
 from kgweld.values.fields import Fields
+from kgweld.workers import Workers
 
 FEWEST_ENTITIES = 18  # to learn from how alike names are by chance
 
 
 def find_sources(
-    problem: Problem, eligible: tuple[Mask, Mask], workers: Executor
-) -> tuple[list[EvidenceSource], Values | None]:
-    """Values stand apart, since what is learnt about them lasts from round to round."""
+    problem: Problem, eligible: tuple[Mask, Mask], workers: Workers
+) -> tuple[list[EvidenceSource], Candidates, Values | None]:
+    """The sources, the pairs that names propose, and the values, whose learning lasts."""
     shape, sources = problem.seeds.shape, list[EvidenceSource]()
     if problem.has_structure():
         sources += [NeighbourEvidence, ProfileEvidence, vicinity_source(*problem.graphs, workers)]
@@ -29,8 +28,8 @@ def find_sources(
     is_named = all(names.count() for names in problem.names)
     is_tiny = is_named and max(shape) < FEWEST_ENTITIES
     left, right = (names.clear(len(names)) if is_tiny else names for names in problem.names)
-    fields = Fields.of(problem.values, (left, right), problem.meanings, problem.pins)
-    similar = Candidates.none(shape)
+    fields = Fields.of(problem.values, (left, right), problem.meanings, problem.pins, workers)
+    similar = proposed = Candidates.none(shape)
     if is_named:
         names = Names(*problem.names)
         similar = names.similar(eligible, workers)
@@ -38,6 +37,7 @@ def find_sources(
         is_weighed = fields is None or is_tiny
         if is_weighed or problem.has_structure():
             sources.append(NameEvidence(names, similar, workers, is_weighed))
+            proposed = similar
     if fields is None:
-        return sources, None
-    return sources, Values(fields, problem.pins, similar, eligible, workers)
+        return sources, proposed, None
+    return sources, proposed, Values(fields, problem.pins, similar, eligible, workers)

@@ -9,8 +9,8 @@ from kgweld.errors import InputError
 from kgweld.readers.files import File
 from kgweld.readers.limits import LONGEST_FIELD, too_long
 
-SAMPLE_CHARACTERS, DELIMITERS = 10_000, ",;\t|"
-COMMENTS = re.compile(r"(?:[ \t]*(?:[#%][ #%].*|#\w+:.*|[#%]|sep=.)?\r?\n)*")
+SAMPLE_CHARACTERS, DELIMITERS = 5_000, ",;\t|"
+COMMENTS = re.compile(r"(?:[ \t]*(?:[#%][ #%].*|#\w+:.*|[#%]|sep=.|```\w*)?\r?\n)*")
 
 
 def numbered_rows(file: File) -> Iterator[tuple[int, list[str]]]:
@@ -25,6 +25,7 @@ def numbered_rows(file: File) -> Iterator[tuple[int, list[str]]]:
         )
     comments = found[0] if (found := COMMENTS.match(text)) else ""
     text = text[len(comments) :]
+    text = text.rstrip().removesuffix("```") if "```" in comments else text
     delimiter = _delimiter(text, file)
     # Tab-separated text has no standard quoting: a quote there is often a part of the value.
     quoted = delimiter != "\t" or _is_quoted_tsv(text)

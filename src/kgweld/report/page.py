@@ -39,7 +39,7 @@ def _data(book: Casebook, relations: pl.DataFrame, run: Mapping[str, Any]) -> st
     tables = _tables(book, listed, queue) | {"relations": relations.head(500)}
     found = book.links.filter(origin="found")["confidence"].to_numpy()
     names = [[source["name"] for source in run["inputs"][side]] for side in SIDES]
-    identity = "\n".join(book.entities["id"])
+    identity = book.entities["id"].str.join("\n").item()
     limits = {"edges": MOST_EDGES, "values": MOST_VALUES, "agreements": MOST_AGREEMENTS}
     summary = {
         # Answers belong to the two graphs, and so outlast a new run on them.
@@ -89,6 +89,9 @@ def _tables(book: Casebook, listed: pl.DataFrame, queue: pl.DataFrame) -> dict[s
     )
 
     def numbered(table: pl.DataFrame, *columns: str) -> pl.DataFrame:
+        if book.entities.height > 2 * listed.height:  # spares most of the joins
+            is_listed = pl.col(columns).is_in(listed["id"].implode())
+            table = table.lazy().filter(pl.any_horizontal(is_listed)).collect()
         for column in columns:
             own = ranked.filter(side=column) if column in SIDES else ranked
             keys = [] if column in SIDES else ["side"]

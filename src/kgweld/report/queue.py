@@ -14,22 +14,18 @@ def review_queue(book: Casebook) -> pl.DataFrame:
     An answer is worth most where a pair is doubtful, and where many neighbours learn from it.
     """
     given = book.links.filter(pl.col("origin") != "found")
-    pairs = book.candidates.select(*SIDES, "confidence")
+    confidence = pl.col("confidence")
+    pairs = book.candidates.select(*SIDES, "confidence").filter(confidence.is_between(0.05, 0.95))
     for side in SIDES:
-        edges = book.edges.filter(side=side)
-        degrees = (
-            pl.concat([edges["head"], edges["tail"]])
-            .alias(side)
-            .value_counts(name=f"{side}_degree")
-        )
+        ends = book.edges.lazy().filter(side=side).unpivot(["head", "tail"], value_name=side)
+        wanted = ends.filter(pl.col(side).is_in(pairs[side].implode()))
+        degrees = wanted.group_by(side).len(f"{side}_degree").collect()
         pairs = pairs.join(given, side, "anti").join(degrees, side, "left")
     degree = pl.min_horizontal(pl.col("left_degree", "right_degree").fill_null(0))
-    confidence = pl.col("confidence")
     # Confirming a link changes less than finding one, so the peak lies under one half.
     worth = confidence * (1 - confidence) ** 2 * (1 + degree).sqrt()
     return (
-        pairs.filter(confidence.is_between(0.05, 0.95))
-        .sort(worth, *SIDES, descending=[True, False, False])
+        pairs.sort(worth, *SIDES, descending=[True, False, False])
         .filter(pl.col("left").is_first_distinct())
         .filter(pl.col("right").is_first_distinct())
         .select(SIDES)

@@ -1,7 +1,8 @@
 """How far apart two values are. Each comparison takes rows of its two fields."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import ClassVar, TypeAlias
+from typing import Any, ClassVar, TypeAlias
 
 import numpy as np
 import polars as pl
@@ -132,8 +133,8 @@ class Vectors:
             distances[block] = np.einsum("ij,ij->i", gaps, gaps)
         return np.sqrt(distances)
 
-    def nearby(self, shape: tuple[int, int]) -> Candidates:
-        rows = nearby(*self.points)
+    def nearby(self, shape: tuple[int, int], each: Callable[..., Any]) -> Candidates:
+        rows = nearby(*self.points, each)
         ends = self.left.entities[rows.left], self.right.entities[rows.right]
         return Candidates.of(*ends, 1.0, shape)
 

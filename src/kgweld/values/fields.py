@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
 from typing import Any
@@ -11,29 +11,18 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from kgweld.graph import IRI_DATATYPE
 from kgweld.kernels import Floats, Ints
+from kgweld.values.forms import LONGEST_TEXT, as_words, informative, typed
 from kgweld.values.parsing import (
     PLACEHOLDER,
-    as_number,
-    as_vector,
-    as_year,
-    is_counter,
     local_name,
-    without_namespace,
 )
 from kgweld.values.text import normalise
+from kgweld.workers import Workers
 
 NAME, MEANING = "", "\0"  # stand for the label properties, and for an encoder's vectors of them
-MOST_PROPERTIES = 500  # the most used ones of each graph
-MOST_NUMBERS, MOST_TEXTS, LONGEST_TEXT = 4, 16, 200  # of one property of one entity
-PARSED = 0.8  # the share of a property's values that must have a form
-# In this order, each on the properties whose values look as if it might take them.
-PARSERS = (
-    ("number", as_year, r"^\s*(?:19|20)\d{6}\s*$|\d[-./ ]\w+[-./ ]\d|, \d{4}"),
-    ("number", as_number, ""),
-    ("vector", as_vector, r"\."),
-)
+MOST_NUMBERS = 4  # of one property of one entity
+USUAL_SERIAL, LAST_SERIAL = 18_000, 55_000  # about 1950 and 2050
 AXES = r"(?i:lat(?:itude)?)", r"(?i:lon(?:gitude|g)?|lng)"
 
 
@@ -87,9 +76,10 @@ class Fields:
         names: tuple[pl.Series, pl.Series],
         meanings: tuple[Floats, Floats] | None,
         pins: Collection[tuple[str, str]],
+        workers: Workers,
     ) -> "Fields | None":
         """None if there is nothing but names to compare."""
-        kept = [_informative(rows, [pin[side] for pin in pins]) for side, rows in enumerate(values)]
+        kept = [informative(rows, [pin[side] for pin in pins]) for side, rows in enumerate(values)]
         valued, named = [bool(rows.height) for rows in kept], [bool(n.count()) for n in names]
         # What one graph has as its names, the other may have as a value.
         crosswise = not all(named) and any(
@@ -97,34 +87,22 @@ class Fields:
         )
         if not (meanings or all(valued) or crosswise):
             return None
-        parsed = [_parsed(rows) for rows in kept]
+        parsed = workers.here(typed, kept)
         worded = [
-            pl.concat([_worded(rows), _named(texts)])
-            for rows, texts in zip(parsed, names, strict=True)
+            pl.concat([words, _named(texts)])
+            for words, texts in zip(workers.here(as_words, parsed), names, strict=True)
         ]
         raw = pl.concat(words["text"] for words in worded).unique()
         # Codes and telephone numbers are grouped in many ways.
         normal = normalise(raw.str.replace_all(r"(\d)[\W_]{1,2}(\d)", "$1$2"))
         code = pl.col("text").replace_strict(raw, normal.rank("dense") - 1, return_dtype=pl.Int32)
-        left, right = (
-            [*_text_fields(words.with_columns(value=code)), *_numeric_fields(rows), *_meaning(v)]
-            for words, rows, v in zip(worded, parsed, meanings or (None, None), strict=True)
-        )
+
+        def fields(words: pl.DataFrame, rows: pl.DataFrame, vectors: Floats | None) -> list[Field]:
+            texts = _text_fields(words.with_columns(value=code))
+            return [*texts, *_numeric_fields(rows), *_meaning(vectors)]
+
+        left, right = workers.here(fields, worded, parsed, meanings or (None, None))
         return cls((left, right), normal.unique().sort())
-
-
-def _informative(values: pl.DataFrame, pinned: list[str]) -> pl.DataFrame:
-    """Without placeholders, rare properties and row counters, which agree by accident."""
-    value = pl.col("value")
-    values = values.filter(~value.str.contains(PLACEHOLDER))
-    used = (
-        values.group_by("property")
-        .agg(pl.len(), is_counter=is_counter(value))
-        .with_columns(is_pinned=pl.col("property").is_in(pinned))
-        .filter(pl.col("is_pinned") | ~pl.col("is_counter"))
-        .sort("is_pinned", "len", "property", descending=True)
-    )
-    return values.join(used.head(MOST_PROPERTIES), "property", "semi", maintain_order="left")
 
 
 def _named(names: pl.Series) -> pl.DataFrame:
@@ -140,37 +118,6 @@ def _meaning(vectors: Floats | None) -> Iterator[Field]:
     if vectors is not None and len(entities := np.flatnonzero(vectors.any(axis=1))):
         peers = count_peers(pl.Series(vectors[entities, 0]))
         yield Field((MEANING,), MEANING, Form.VECTOR, entities, vectors[entities], peers)
-
-
-def _parsed(values: pl.DataFrame) -> pl.DataFrame:
-    """Adds `number` and `vector`, which are null throughout a property that is neither."""
-    value = pl.col("value")
-    values = values.with_columns(
-        pl.when(pl.col("datatype") == IRI_DATATYPE).then(without_namespace(value)).otherwise(value)
-    )
-    distinct = values.select("property", "value").unique()
-    rest = distinct.filter(value.str.contains(r"\d").mean().over("property") >= PARSED)
-    forms = []
-    for form, parse, shape in PARSERS:
-        shaped = value.str.contains(shape).mean().over("property") >= PARSED
-        tried = rest.filter(shaped).with_columns(parse(value).over("property").alias(form))
-        fits = pl.col(form).is_not_null().mean().over("property") >= PARSED
-        forms.append(tried.filter(fits))
-        rest = rest.join(forms[-1], "property", "anti")
-    parsed = pl.concat(forms, how="diagonal")
-    return values.join(parsed, ["property", "value"], "left", maintain_order="left")
-
-
-def _worded(values: pl.DataFrame) -> pl.DataFrame:
-    """One text for each entity and property. Whole numbers may be codes, and count as text too."""
-    number = pl.col("number")
-    is_measure = ((number != number.round()).mean() > 0.1) | pl.col("vector").is_not_null().any()
-    value = pl.col("value").str.replace(r"^(\d+)\.0$", "$1")
-    return (
-        values.filter(~is_measure.fill_null(False).over("property"))
-        .group_by("property", "entity", maintain_order=True)
-        .agg(text=value.sort().head(MOST_TEXTS).str.join(" ").str.head(LONGEST_TEXT))
-    )
 
 
 def _text_fields(words: pl.DataFrame) -> Iterator[Field]:
@@ -190,6 +137,7 @@ def _numeric_fields(values: pl.DataFrame) -> Iterator[Field]:
             (name,), Form.NUMBER, pl.Series(entities), rows["number"].to_numpy()[taken], peers
         )
     yield from numbers.values()
+    yield from filter(None, map(_serial_dates, numbers.values()))
     yield from _places(numbers)
     for name, rows in _by_property(values.drop_nulls("vector")):
         width = int(np.bincount(rows["vector"].list.len()).argmax())
@@ -197,6 +145,17 @@ def _numeric_fields(values: pl.DataFrame) -> Iterator[Field]:
         rows = rows.unique("entity", keep="first", maintain_order=True)
         vectors = np.nan_to_num(rows["vector"].list.to_array(width).to_numpy(), posinf=0, neginf=0)
         yield _field((name,), Form.VECTOR, rows["entity"], vectors, count_peers(rows["value"]))
+
+
+def _serial_dates(field: Field) -> Field | None:
+    """A spreadsheet's count of days since 1899, read as years too. Pairing shows which is meant."""
+    days = field.values
+    low, middle, high = np.quantile(days, [0, 0.5, 1])
+    if low < 0 or high > LAST_SERIAL or middle < USUAL_SERIAL or (days != days.round()).any():
+        return None
+    dates = np.datetime64("1899-12-30") + days.astype("timedelta64[D]")
+    years = dates.astype("datetime64[Y]")
+    return replace(field, values=1970 + years.astype(float) + (dates - years).astype(float) / 366)
 
 
 def _places(numbers: dict[str, Field]) -> Iterator[Field]:

@@ -1,5 +1,8 @@
 """Each vector's nearest ones in the other graph, without measuring every pair."""
 
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
 
 from kgweld.candidates import Candidates
@@ -10,10 +13,11 @@ PROBES = 12  # the nearest landmarks, whose members a vector is measured against
 BLOCK = 2048
 
 
-def nearby(left: Floats, right: Floats) -> Candidates:
-    """Pairs of rows. Scores mean nothing."""
+def nearby(left: Floats, right: Floats, each: Callable[..., Any] = map) -> Candidates:
+    """Pairs of rows. Scores mean nothing. `each` maps a function over the two directions."""
     search = _by_tree if left.shape[1] <= 3 else _by_landmarks
-    return Candidates.union(search(left, right), search(right, left).swapped())
+    forth, back = each(search, (left, right), (right, left))
+    return Candidates.union(forth, back.swapped())
 
 
 def _by_tree(near: Floats, far: Floats) -> Candidates:

@@ -8,13 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kgweld.kernels import Floats
+from kgweld.kernels import Floats, Ints
 
 SCALES = 4.0 ** np.arange(-12, 1)
 # Before anything is learnt: mostly very close, and a tenth of the time no closer than chance.
 PRIOR = np.array([0.36, *[0.06] * 4, *[0.05] * 4, *[0.04] * 2, 0.02, 0.1])
 LEAST_SHARES = 0.2 * PRIOR  # or self-training would shrink onto exact copies
 FITS = 8
+KNOTS = 12_000
 
 
 class Chance(NamedTuple):
@@ -28,10 +29,12 @@ class Chance(NamedTuple):
 class Unrelated:
     """The distances of random pairs."""
 
-    distances: Floats  # ascending, without the zeros
-    count: int  # with them
-    trusted: int  # the place below which counterparts may make up much of the sample
-    power: float  # below that place, the share is taken to shrink as this power of the distance
+    knots: Floats  # distinct distances, ascending, without zero and ending in infinity
+    closer: Ints  # per knot, how many distances are above zero and below it
+    as_close: Ints  # and how many equal it
+    count: int  # with the zeros
+    trusted: tuple[int, float]  # a rank and its distance, below which counterparts may be many
+    power: float  # below it, the share is taken to shrink as this power of the distance
 
     @classmethod
     def of(cls, distances: Floats, entities: int, dimensions: int) -> "Unrelated":
@@ -44,19 +47,31 @@ class Unrelated:
         far = min(8 * trusted, len(sample) - 1)
         spread = np.log(sample[far] / sample[trusted]) if len(sample) else 0
         power = np.log((far + 2) / (trusted + 1)) / (spread + 1e-9)
-        return cls(sample, len(distances), trusted, float(np.clip(power, 1, dimensions)))
+        # Far distances need no fine steps, and few knots stay in the processor's cache.
+        kept = sample[:KNOTS], sample[KNOTS :: len(sample) // KNOTS or 1], [np.inf]
+        knots = np.unique(np.concatenate(kept))
+        closer = sample.searchsorted(knots)
+        return cls(
+            knots,
+            closer,
+            sample.searchsorted(knots, "right") - closer,
+            len(distances),
+            (trusted, sample[trusted] if len(sample) else 0.0),
+            float(np.clip(power, 1, dimensions)),
+        )
 
     def chance(self, distances: Floats, equal: Floats) -> Chance:
         """`equal` is the chance of no distance at all, which depends on how common a value is."""
-        sample, trusted = self.distances, self.trusted
-        if not len(sample):
+        rank, trusted = self.trusted
+        if not trusted:
             return Chance(np.where(distances > 0, equal, 0), equal)
-        closer, as_close = sample.searchsorted(distances), sample.searchsorted(distances, "right")
-        is_beyond = distances < sample[trusted]
-        beyond = (trusted + 1) * np.minimum(distances / sample[trusted], 1) ** self.power
-        share = np.where(is_beyond, beyond, closer) / self.count
-        tied = np.maximum(np.where(is_beyond, 0, as_close - closer) / self.count, equal)
-        return Chance(np.minimum(np.where(distances > 0, share + equal, 0), 1 - tied), tied)
+        knot = np.minimum(self.knots.searchsorted(distances), len(self.knots) - 1)
+        closer, is_beyond = self.closer[knot].astype(float), distances < trusted
+        closer[is_beyond] = (rank + 1) * (distances[is_beyond] / trusted) ** self.power
+        as_close = self.as_close[knot] * ((self.knots[knot] == distances) & ~is_beyond)
+        tied = np.maximum(as_close / self.count, equal)
+        share = (closer / self.count + equal) * (distances > 0)
+        return Chance(np.minimum(share, 1 - tied), tied)
 
 
 @dataclass(frozen=True)

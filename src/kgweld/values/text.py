@@ -6,8 +6,8 @@ import numpy as np
 import polars as pl
 from anyascii import anyascii
 
-from kgweld.kernels import Ints
-from kgweld.sparse import Rows
+from kgweld.kernels import Ints, kernel
+from kgweld.sparse import Rows, entries
 
 # Consonants that transliteration confuses. Vowels it gets wrong so often that they are dropped.
 SOUNDS = {"ph": "f", "th": "s"} | dict(zip("rbvdgcqzxjm", "lpptkkksssn", strict=True))
@@ -21,10 +21,9 @@ class Tokens(NamedTuple):
 
 def normalise(texts: pl.Series) -> pl.Series:
     """Lower-case ASCII words and numbers, with single spaces. A missing text becomes empty."""
-    latin = pl.Series(
-        [text if text.isascii() else anyascii(text) for text in texts.fill_null("")],
-        dtype=pl.String,
-    )
+    texts = texts.fill_null("").alias("")
+    others = (texts.str.len_bytes() != texts.str.len_chars()).arg_true()
+    latin = texts.scatter(others, pl.Series(map(anyascii, texts[others]), dtype=pl.String))
     spaced = latin.str.to_lowercase().str.replace_all(r"0*(\d+)", " $1 ")
     return spaced.str.replace_all("[^a-z0-9]+", " ").str.strip_chars()
 
@@ -63,24 +62,56 @@ def word_grams(texts: pl.Series, size: int) -> Tokens:
     )
 
 
-def spelling_vectors(texts: pl.Series) -> Rows:
+def spelling_vectors(texts: pl.Series, words: list[Tokens] | None = None) -> Rows:
     grams = [character_grams(texts, size) for size in (2, 3)]
-    return tf_idf([*grams, word_grams(texts, 1)], len(texts))
+    return tf_idf(grams + ([word_grams(texts, 1)] if words is None else words), len(texts))
 
 
 def tf_idf(parts: list[Tokens], texts: int, weights: list[float] | None = None) -> Rows:
     """Unit vectors in which a token counts once, by its rarity and its part's weight up to 1."""
-    rows = np.concatenate([part.rows for part in parts])
     # Hashing into more columns than there are tokens needs no vocabulary, and rarely collides.
-    bits = min(max(len(rows).bit_length(), 16), 26)
-    hashes = np.concatenate(
-        [part.hashes * np.uint32(2654435761 + 2 * 40503 * salt) for salt, part in enumerate(parts)]
+    bits = min(max(sum(len(part.rows) for part in parts).bit_length(), 16), 26)
+    starts = np.zeros(texts + 1, np.int32)
+    for part in parts:
+        _count(part.rows, starts)
+    np.cumsum(starts, out=starts)
+    vectors = Rows(
+        starts, np.empty(starts[-1], np.int32), np.empty(starts[-1], np.float32), 1 << bits
     )
-    columns = (hashes >> (32 - bits)).astype(np.int32)
-    values = np.repeat(
-        np.array(weights or [1] * len(parts), np.float32), [len(part.rows) for part in parts]
-    )
-    vectors = Rows.summing(rows, columns, values, (texts, 1 << bits))
-    holders = np.bincount(vectors.columns).astype(np.float32)[vectors.columns]
-    rarity = np.log(np.float32(texts + 1) / holders)
-    return vectors.with_values(np.minimum(vectors.values, 1) * rarity).unit()
+    ends = starts[:-1].copy()
+    for salt, (part, weight) in enumerate(zip(parts, weights or [1] * len(parts), strict=True)):
+        _place(part, 2654435761 + 2 * 40503 * salt, 32 - bits, float(weight), vectors, ends)
+    vectors = Rows.of(vectors.matrix())
+    _weigh_by_rarity(vectors)
+    return vectors
+
+
+@kernel
+def _count(rows: Ints, starts: Ints) -> None:
+    for row in rows:
+        starts[row + 1] += 1
+
+
+@kernel
+def _place(
+    tokens: Tokens, factor: int, shift: int, weight: float, vectors: Rows, ends: Ints
+) -> None:
+    for token, row in enumerate(tokens.rows):
+        vectors.columns[ends[row]] = (tokens.hashes[token] * factor & 0xFFFFFFFF) >> shift
+        vectors.values[ends[row]] = weight
+        ends[row] += 1
+
+
+@kernel
+def _weigh_by_rarity(vectors: Rows) -> None:
+    holders, texts = np.zeros(vectors.width, np.int32), len(vectors.starts) - 1
+    for column in vectors.columns:
+        holders[column] += 1
+    for row in range(texts):
+        square = 0.0
+        for entry in entries(vectors, row):
+            rarity = np.log(np.float32((texts + 1) / holders[vectors.columns[entry]]))
+            vectors.values[entry] = min(vectors.values[entry], 1) * rarity
+            square += vectors.values[entry] ** 2
+        for entry in entries(vectors, row):
+            vectors.values[entry] /= np.sqrt(square)

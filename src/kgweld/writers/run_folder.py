@@ -1,5 +1,6 @@
 """The folder that `align` writes."""
 
+import shutil
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -8,12 +9,14 @@ from kgweld.writers.staging import Writer, json_writer, write_folder
 
 FORMAT_VERSION = 1
 RECORD, CASEBOOK, REPORT = "run.json", "evidence.zip", "report.html"
+CHECKPOINTS = ".kgweld-rounds"  # of a run that is under way
 FILES = (RECORD, CASEBOOK, REPORT, "relations.csv", "unmatched.csv", "links.csv")
 
 
 def write_run(folder: Path, files: Mapping[str, Writer], run: Mapping[str, Any]) -> None:
     files = {RECORD: json_writer({"format": FORMAT_VERSION, **run}), **files}
     write_folder(folder, {name: files[name] for name in FILES}, recorded_inputs(run))
+    shutil.rmtree(folder / CHECKPOINTS, ignore_errors=True)
 
 
 def recorded_inputs(run: Mapping[str, Any]) -> list[Path]:

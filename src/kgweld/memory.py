@@ -1,0 +1,44 @@
+"""Refusing a job that will not fit, before it has taken any time."""
+
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+
+from kgweld.errors import InputError
+from kgweld.graph import Graph
+
+# Bytes at the peak, for each of these in either graph. docs/performance.md has the measurements.
+PER_ENTITY, PER_EDGE, PER_VALUE, BASE = 1500, 250, 300, 300e6
+CENTRAL_SHARE = 0.7  # of that, if a cluster holds the measurements
+GIGABYTE = 1e9
+CGROUP_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
+
+
+def check_memory(graphs: tuple[Graph, Graph], gigabytes: float | None, on_cluster: bool) -> None:
+    needed = BASE + (CENTRAL_SHARE if on_cluster else 1) * sum(
+        PER_ENTITY * g.entities.height + PER_EDGE * g.edges.height + PER_VALUE * g.attributes.height
+        for g in graphs
+    )
+    limit = _limit() if gigabytes is None else gigabytes * GIGABYTE
+    if needed > limit:
+        raise InputError(
+            f"These graphs need about {needed / GIGABYTE:.1f} GB of memory, and there is "
+            f"{limit / GIGABYTE:.1f} GB",
+            "Use a larger machine or --cluster, align one class of entities at a time, or try "
+            "anyway with a larger --memory.",
+        )
+
+
+def _limit() -> float:
+    """The machine's memory, or less in a container or under `ulimit`."""
+    limits = [psutil.virtual_memory().total]
+    for path in CGROUP_LIMITS:
+        with suppress(OSError, ValueError):
+            limits.append(int(Path(path).read_text()))
+    if sys.platform != "win32":
+        import resource
+
+        limits += [resource.getrlimit(r)[0] for r in (resource.RLIMIT_AS, resource.RLIMIT_DATA)]
+    return min(limit for limit in limits if limit > 0)

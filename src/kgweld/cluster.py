@@ -2,11 +2,13 @@
 
 import warnings
 from collections.abc import Callable, Iterable
+from functools import cache
 from typing import Any
 
 from distributed import Client, Future, KilledWorker
 from distributed.client import FutureCancelledError
 from distributed.comm.core import CommClosedError
+from threadpoolctl import threadpool_limits
 
 from kgweld.errors import InputError
 from kgweld.workers import Handle, Workers
@@ -61,7 +63,14 @@ class _Parcel:
 
 def _run(*parts: Any) -> Any:
     function, *arguments = (part.value if isinstance(part, _Parcel) else part for part in parts)
+    _limit_blas()
     return function(*arguments)
+
+
+@cache
+def _limit_blas() -> None:
+    """As Dask's nannies do. With more threads, BLAS would round otherwise than in a local run."""
+    threadpool_limits(1, "blas")
 
 
 def _connect(address: str) -> Client:

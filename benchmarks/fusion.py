@@ -13,7 +13,7 @@ from statistics import mean, median
 
 import networkx
 import polars as pl
-from speed import export
+from inputs import export
 
 import kgweld
 from kgweld.evaluation.protocols import load, seed_sets

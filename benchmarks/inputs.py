@@ -47,7 +47,7 @@ def equal_names(folder: Path, size: int) -> None:
     _as_triples(folder, GraphPair(*sides, made.gold))
 
 
-def dbp15k(folder: Path, source: Path, named: bool) -> None:
+def benchmark(folder: Path, source: Path, named: bool) -> None:
     pair = read_benchmark(source)
     export(folder, [pair.left, pair.right], pair.gold, 0.3, named)
 

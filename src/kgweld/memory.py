@@ -10,7 +10,7 @@ from kgweld.errors import InputError
 from kgweld.graph import Graph
 
 # Bytes at the peak, for each of these in either graph. docs/performance.md has the measurements.
-PER_ENTITY, PER_EDGE, PER_VALUE, BASE = 1500, 250, 300, 300e6
+PER_ENTITY, PER_EDGE, PER_VALUE, BASE = 1500, 350, 250, 400e6
 CENTRAL_SHARE = 0.7  # of that, if a cluster holds the measurements
 GIGABYTE = 1e9
 CGROUP_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")

@@ -52,7 +52,10 @@ class Rows(NamedTuple):
 
     def through(self, rows: Ints, other: "Rows") -> "Rows":
         """Some rows of the product, in no order, and with a column once for each way to it."""
-        return Rows(*_products(self.take(rows), other), other.width)
+        first = self.take(rows)
+        second = other.take(first.columns)
+        values = second.values * np.repeat(first.values, second.lengths())
+        return Rows(second.starts[first.starts], second.columns, values, other.width)
 
     def transposed(self) -> "Rows":
         return Rows.of(self.matrix().T.tocsr())
@@ -84,6 +87,13 @@ class Rows(NamedTuple):
     def take(self, rows: Ints) -> "Rows":
         return Rows(*_taken(self, rows.astype(np.int32, copy=False)), self.width)
 
+    def places(self, rows: Ints) -> Ints:
+        """Where the entries that `take` gives are found."""
+        firsts = self.starts[rows]
+        lengths = self.starts[rows + 1] - firsts
+        shifts = np.repeat(firsts - np.cumsum(lengths, dtype=np.int32) + lengths, lengths)
+        return shifts + np.arange(len(shifts), dtype=np.int32)
+
     def split(self, row: int) -> tuple["Rows", "Rows"]:
         """The rows before this one, and the others."""
         cut = self.starts[row]
@@ -94,12 +104,18 @@ class Rows(NamedTuple):
 
     def keeping(self, kept: Mask) -> "Rows":
         """Only the entries for which `kept` holds."""
-        return Rows(*_kept(self, kept), self.width)
+        # NumPy asks for huge pages, which make large arrays much faster. Numba does not.
+        room = int(np.count_nonzero(kept)) + 1
+        starts, columns = np.zeros_like(self.starts), np.empty(room, np.int32)
+        _keep(self, kept, into := Rows(starts, columns, np.empty(room, np.float32), self.width))
+        return Rows(starts, columns[:-1], into.values[:-1], self.width)
 
     def scaled(self, factors: Floats) -> "Rows":
         """Each column times its factor, without those whose factor is 0."""
-        factors = factors.astype(np.float32).take(self.columns)
-        return self.with_values(self.values * factors).keeping(factors > 0)
+        factors = factors.astype(np.float32)
+        kept = self.keeping((factors > 0).take(self.columns))
+        kept.values[:] *= factors.take(kept.columns)
+        return kept
 
     def maxima(self) -> Floats:
         """Each row's greatest value, or 0."""
@@ -115,49 +131,32 @@ def greatest(groups: Ints, values: Floats, count: int) -> Floats:
 
 @kernel
 def _taken(rows: Rows, wanted: Ints) -> tuple[Ints, Ints, Floats]:
-    starts = np.zeros(len(wanted) + 1, np.int32)
+    starts, firsts = (
+        np.zeros(len(wanted) + 1, np.int32),
+        np.zeros(len(wanted) + 4 * AHEAD, np.int32),
+    )
     for place in range(len(wanted)):
+        prefetch(rows.starts, wanted[min(place + 8 * AHEAD, len(wanted) - 1)])
+        firsts[place] = rows.starts[wanted[place]]
         starts[place + 1] = starts[place] + length(rows, wanted[place])
     columns, values = np.empty(starts[-1], rows.columns.dtype), np.empty(starts[-1], np.float32)
     for place in range(len(wanted)):
-        for count, entry in enumerate(entries(rows, wanted[place]), starts[place]):
+        prefetch(rows.columns, firsts[place + 4 * AHEAD])
+        prefetch(rows.values, firsts[place + 4 * AHEAD])
+        for entry, count in enumerate(range(starts[place], starts[place + 1]), firsts[place]):
             columns[count], values[count] = rows.columns[entry], rows.values[entry]
     return starts, columns, values
 
 
 @kernel
-def _kept(rows: Rows, kept: Mask) -> tuple[Ints, Ints, Floats]:
-    size = np.count_nonzero(kept)
-    starts = np.zeros(len(rows.starts), np.int32)
-    columns, values = np.empty(size + 1, np.int32), np.empty(size + 1, np.float32)
+def _keep(rows: Rows, kept: Mask, into: Rows) -> None:
+    """Every entry is written, which spares a branch. So `into` has room for one more."""
     count = 0
-    for row in range(len(starts) - 1):
+    for row in range(len(rows.starts) - 1):
         for entry in entries(rows, row):
-            columns[count], values[count] = rows.columns[entry], rows.values[entry]
+            into.columns[count], into.values[count] = rows.columns[entry], rows.values[entry]
             count += kept[entry]
-        starts[row + 1] = count
-    return starts, columns[:size], values[:size]
-
-
-@kernel
-def _products(first: Rows, second: Rows) -> tuple[Ints, Ints, Floats]:
-    size = 0
-    for entry in range(len(first.columns)):
-        prefetch(second.starts, first.columns[min(entry + 4 * AHEAD, len(first.columns) - 1)])
-        size += length(second, first.columns[entry])
-    starts, count = np.zeros(len(first.starts), np.int32), 0
-    columns, values = np.empty(size, np.int32), np.empty(size, np.float32)
-    for row in range(len(starts) - 1):
-        for entry in entries(first, row):
-            later = second.starts[first.columns[min(entry + 4 * AHEAD, len(first.columns) - 1)]]
-            prefetch(second.columns, later)
-            prefetch(second.values, later)
-            for onward in entries(second, first.columns[entry]):
-                columns[count] = second.columns[onward]
-                values[count] = first.values[entry] * second.values[onward]
-                count += 1
-        starts[row + 1] = count
-    return starts, columns, values
+        into.starts[row + 1] = count
 
 
 @helper

@@ -8,7 +8,7 @@ from kgweld.evidence.context import Side
 from kgweld.evidence.search import Search
 from kgweld.evidence.topology import Topology
 from kgweld.kernels import Floats, Ints, kernel
-from kgweld.sparse import Rows, entries, length, value_at
+from kgweld.sparse import Rows, entries, value_at
 
 FEWEST_CANDIDATES, MOST_CANDIDATES = 12, 32
 ANY_RELATION = 0.1  # the worth of a shared neighbour when the relations do not agree
@@ -26,35 +26,28 @@ def search_through_fans(near: Side, far: Side, agreement: Rows) -> Search:
 
 
 def _queries(near: Topology, far: Topology, matches: Rows, agreement: Rows, askers: Ints) -> Rows:
-    return Rows(*_weighted_fans(near, far, matches, agreement, askers), len(far.fans.columns))
+    """Each step of the walk is taken for all askers at once, so that its reads overlap."""
+    edges = near.neighbours.take(askers)
+    centres = matches.take(edges.columns)
+    fans = far.fans.take(centres.columns)
+    degrees = far.neighbours.starts[centres.columns + 1] - far.neighbours.starts[centres.columns]
+    weights = _weights(
+        near.roles.take(near.neighbours.places(askers)), centres, degrees, fans, agreement
+    )
+    starts = fans.starts[centres.starts[edges.starts]]
+    return Rows(starts, far.fans.places(centres.columns), weights, len(far.fans.columns))
 
 
 @kernel
-def _weighted_fans(
-    near: Topology, far: Topology, matches: Rows, agreement: Rows, askers: Ints
-) -> tuple[Ints, Ints, Floats]:
-    size = 0
-    for asker in askers:
-        for edge in entries(near.neighbours, asker):
-            for match in entries(matches, near.neighbours.columns[edge]):
-                size += length(far.fans, matches.columns[match])
-    starts = np.zeros(len(askers) + 1, np.int32)
-    fans, weights = np.empty(size, np.int32), np.empty(size, np.float32)
-    count = 0
-    for row in range(len(askers)):
-        for edge in entries(near.neighbours, askers[row]):
-            for match in entries(matches, near.neighbours.columns[edge]):
-                centre = matches.columns[match]
-                for fan in entries(far.fans, centre):
-                    alike = 0.0
-                    for role in entries(near.roles, edge):
-                        agrees = value_at(
-                            agreement, near.roles.columns[role], far.fans.columns[fan]
-                        )
-                        alike = max(alike, agrees)
-                    weight = alike / np.sqrt(far.fans.values[fan])
-                    weight += ANY_RELATION / np.sqrt(length(far.neighbours, centre))
-                    fans[count], weights[count] = fan, matches.values[match] * weight
-                    count += 1
-        starts[row + 1] = count
-    return starts, fans, weights
+def _weights(roles: Rows, centres: Rows, degrees: Ints, fans: Rows, agreement: Rows) -> Floats:
+    """`roles` and `centres` have a row for each edge, and `fans` has one for each centre."""
+    weights = np.empty(len(fans.columns), np.float32)
+    for edge in range(len(roles.starts) - 1):
+        for centre in entries(centres, edge):
+            for fan in entries(fans, centre):
+                alike = 0.0
+                for role in entries(roles, edge):
+                    alike = max(alike, value_at(agreement, roles.columns[role], fans.columns[fan]))
+                weight = alike / np.sqrt(fans.values[fan]) + ANY_RELATION / np.sqrt(degrees[centre])
+                weights[fan] = centres.values[centre] * weight
+    return weights

@@ -143,8 +143,11 @@ def _shared_neighbours(
         entity, candidate = lefts[pair], rights[pair]
         if pair == 0 or entity != lefts[pair - 1]:
             reach = 0
+            _prefetch_matches(left, entity)
             for left_edge in entries(left_edges, entity):
                 for match in entries(left.matches, left_edges.columns[left_edge]):
+                    prefetch(right.matches.starts, left.matches.columns[match])
+                    prefetch(right.rarity, left.matches.columns[match])
                     reached_by[left.matches.columns[match] & (FILTER_SIZE - 1)] = entity
                     reach += 1
         # Scanning is cheaper than searching, unless the candidate is a hub.
@@ -181,6 +184,16 @@ def _prefetch(side: Weighted, entities: Ints, pair: int) -> None:
     for role in range(first, first + 13, 12):
         prefetch(roles.columns, role)
         prefetch(roles.values, role)
+
+
+@helper
+def _prefetch_matches(side: Weighted, entity: int) -> None:
+    edges, matches = side.graph.neighbours, side.matches
+    for edge in entries(edges, entity):
+        prefetch(matches.starts, edges.columns[edge])
+        prefetch(side.rarity, edges.columns[edge])
+    for edge in entries(edges, entity):
+        prefetch(matches.columns, matches.starts[edges.columns[edge]])
 
 
 @helper

@@ -70,12 +70,15 @@ def _best_overlaps(queries: Rows, index: Rows, count: int) -> tuple[Ints, Floats
     used = np.zeros(4 * BUDGET, np.uint32)
     mask = np.uint32(SLOTS - 1)
     for row in range(len(best)):
-        for entry in entries(queries, min(row + 1, len(best) - 1)):
-            prefetch(index.starts, queries.columns[entry])
+        _prefetch(queries, index, row)
         longest = _longest_affordable(queries, index, row)
         found = np.uint32(0)
         for entry in entries(queries, row):
             key, weight = queries.columns[entry], queries.values[entry]
+            later = queries.columns[min(entry + 2, len(queries.columns) - 1)]
+            for ahead in range(16, 80, 16):
+                prefetch(index.columns, index.starts[later] + min(ahead, length(index, later)))
+                prefetch(index.values, index.starts[later] + min(ahead, length(index, later)))
             if length(index, key) > longest:
                 continue
             # Unsigned, so that Numba does not check each index for being negative.
@@ -99,10 +102,19 @@ def _best_overlaps(queries: Rows, index: Rows, count: int) -> tuple[Ints, Floats
 
 
 @helper
+def _prefetch(queries: Rows, index: Rows, row: int) -> None:
+    """The next query's lists, and where those of the one after it start."""
+    last = len(queries.starts) - 2
+    for entry in entries(queries, min(row + 2, last)):
+        prefetch(index.starts, queries.columns[entry])
+    for entry in entries(queries, min(row + 1, last)):
+        first = index.starts[queries.columns[entry]]
+        prefetch(index.columns, first)
+        prefetch(index.values, first)
+
+
+@helper
 def _longest_affordable(queries: Rows, index: Rows, row: int) -> int:
-    for entry in entries(queries, row):
-        prefetch(index.columns, index.starts[queries.columns[entry]])
-        prefetch(index.values, index.starts[queries.columns[entry]])
     longest = BUDGET
     while longest > 1:
         cost = 0

@@ -14,7 +14,7 @@ FIRST_PASSES, PASSES, LAST_PASSES = 3, 16, 1
 NEGLIGIBLE = 3e-4  # as a share of an entity's offers
 # Plain belief propagation (1.0) turns a slight lead among look-alikes into certainty.
 ECHO_REMOVED = 0.8
-AHEAD = 32  # pairs
+AHEAD = 48  # pairs
 
 
 class Outcome(NamedTuple):
@@ -28,15 +28,17 @@ class Outcome(NamedTuple):
 def compete(log_odds: Candidates) -> Outcome:
     """Belief propagation over partial matchings. Scores are log-odds against "no counterpart"."""
     odds = log_odds.scored(_odds(log_odds)).rows()
-    freedom = np.zeros(len(log_odds), np.float32)
-    totals = _propagate(odds, freedom, np.ones(odds.width), FIRST_PASSES)
-    matters = _conclude(odds, freedom, totals)[2]
-    own = freedom[matters]
-    totals = _propagate(odds.keeping(matters), own, totals, PASSES)
-    freedom[matters] = own
-    totals = _propagate(odds, freedom, totals, LAST_PASSES)
-    belief, right_freedom, _ = _conclude(odds, freedom, totals)
-    return Outcome(belief, freedom, right_freedom)
+    outcome = Outcome(*(np.zeros(len(log_odds), np.float32) for _ in Outcome._fields))
+    freedom, totals = outcome.left_freedom, np.ones((odds.width, 2))
+    matters = np.empty(len(log_odds), bool)
+    _propagate(odds, freedom, totals, FIRST_PASSES)
+    _conclude(odds, totals, outcome, matters)
+    places = np.flatnonzero(matters)
+    _propagate(odds.keeping(matters), own := freedom[places], totals, PASSES)
+    freedom[places] = own
+    _propagate(odds, freedom, totals, LAST_PASSES)
+    _conclude(odds, totals, outcome, matters)
+    return outcome
 
 
 def choose_freely(log_odds: Candidates, many: Side) -> Outcome:
@@ -52,14 +54,13 @@ def _odds(log_odds: Candidates) -> Floats:
 
 
 @kernel
-def _propagate(odds: Rows, left_freedom: Floats, totals: Floats, passes: int) -> Floats:
+def _propagate(odds: Rows, left_freedom: Floats, totals: Floats, passes: int) -> None:
     """Each entity adds up its offers, and tells each candidate how free the others leave it.
 
-    `totals` are those of the right entities. The left ones' freedoms are changed in place.
+    `totals` has each right entity's total and, in the same cache line, room for its next one.
     """
     offers = np.empty(_longest(odds))
     for _ in range(passes):
-        following = np.ones(len(totals))
         for row in range(len(odds.starts) - 1):
             first, total = odds.starts[row], 1.0
             for pair in entries(odds, row):
@@ -67,37 +68,34 @@ def _propagate(odds: Rows, left_freedom: Floats, totals: Floats, passes: int) ->
                     odds, left_freedom, totals, pair
                 )
                 total += offers[pair - first]
-                prefetch(following, odds.columns[pair])
             for pair in entries(odds, row):
                 left_freedom[pair] = 1 / (total - ECHO_REMOVED * offers[pair - first])
-                following[odds.columns[pair]] += odds.values[pair] * left_freedom[pair]
-        totals = following
-    return totals
+                totals[odds.columns[pair], 1] += odds.values[pair] * left_freedom[pair]
+        for entity in range(len(totals)):
+            totals[entity, 0], totals[entity, 1] = totals[entity, 1], 1.0
 
 
 @kernel
-def _conclude(odds: Rows, left_freedom: Floats, totals: Floats) -> tuple[Floats, Floats, Mask]:
-    """The beliefs, the right entities' freedoms, and the pairs that matter to either entity."""
-    belief, right_freedom = np.empty_like(left_freedom), np.empty_like(left_freedom)
-    matters = np.empty(len(belief), np.bool_)
+def _conclude(odds: Rows, totals: Floats, outcome: Outcome, matters: Mask) -> None:
+    """Fills in the beliefs, the right freedoms, and which pairs matter to either entity."""
+    belief, left_freedom, right_freedom = outcome
     for row in range(len(odds.starts) - 1):
         total = 1.0
         for pair in entries(odds, row):
             right_freedom[pair] = _freedom(odds, left_freedom, totals, pair)
             total += odds.values[pair] * right_freedom[pair]
         for pair in entries(odds, row):
-            views = right_freedom[pair] / total, left_freedom[pair] / totals[odds.columns[pair]]
+            views = right_freedom[pair] / total, left_freedom[pair] / totals[odds.columns[pair], 0]
             # The lesser view, so that no entity's beliefs add up to more than 1.
             belief[pair] = odds.values[pair] * min(views)
             matters[pair] = odds.values[pair] * max(views) > NEGLIGIBLE
-    return belief, right_freedom, matters
 
 
 @helper
 def _freedom(odds: Rows, left_freedom: Floats, totals: Floats, pair: int) -> float:
     """That of the pair's right entity."""
-    prefetch(totals, odds.columns[min(pair + AHEAD, len(odds.columns) - 1)])
-    others = totals[odds.columns[pair]] - ECHO_REMOVED * odds.values[pair] * left_freedom[pair]
+    prefetch(totals, 2 * odds.columns[min(pair + AHEAD, len(odds.columns) - 1)])
+    others = totals[odds.columns[pair], 0] - ECHO_REMOVED * odds.values[pair] * left_freedom[pair]
     return 1 / max(others, 1.0)
 
 

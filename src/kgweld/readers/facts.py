@@ -42,10 +42,10 @@ def plain_values(values: pl.DataFrame) -> pl.DataFrame:
 
 
 def text_frame(rows: Iterable[Iterable[str | None]], columns: Iterable[str]) -> pl.DataFrame:
-    """Collect rows a batch at a time, so that they are never all held as Python objects."""
+    """In small batches, since many Python objects at once would slow the garbage collector."""
     schema = dict.fromkeys(columns, pl.String)
     remaining, frames = iter(rows), [pl.DataFrame(schema=schema)]
-    while batch := list(islice(remaining, 20_000)):
+    while batch := list(islice(remaining, 1000)):
         frames.append(
             pl.DataFrame(dict(zip(schema, zip(*batch, strict=True), strict=True)), schema)
         )

@@ -1,9 +1,8 @@
 """GraphML, as NetworkX, Gephi, yEd, Neo4j and kgweld write it."""
 
-import io
 import json
 from collections.abc import Iterator
-from xml.etree.ElementTree import Element, iterparse
+from xml.etree.ElementTree import Element
 
 import polars as pl
 
@@ -12,7 +11,7 @@ from kgweld.graph import EDGE_SCHEMA
 from kgweld.readers.facts import Facts, plain_values, text_frame
 from kgweld.readers.files import File
 from kgweld.readers.layout import RELATION_NAMES
-from kgweld.readers.markup import checked_xml
+from kgweld.readers.markup import decoded_xml, elements
 from kgweld.readers.tables import UNNAMED_RELATION
 
 Statement = tuple[str, str, str | None, str | None]  # kind, subject, predicate, object
@@ -34,34 +33,32 @@ def read_graphml(file: File) -> Facts:
 def _statements(file: File) -> Iterator[Statement]:
     names: dict[str, str] = {}
     defaults: dict[str, dict[str, str]] = {"node": {}, "edge": {}}
-    is_directed = True
-    for event, element in iterparse(io.StringIO(checked_xml(file)), ("start", "end")):
+    for element, parents in elements(decoded_xml(file), file):
         tag = element.tag.rpartition("}")[2]
-        if event == "start":
-            if tag == "graph":
-                is_directed = element.get("edgedefault") != "undirected"
-        elif tag == "hyperedge":
-            raise InputError("It has hyperedges", "Make each of them a node.", file.path)
+        if tag in defaults:
+            data = defaults[tag].copy()
+            for part in element:
+                if part.tag.endswith("data"):
+                    key = part.attrib["key"]
+                    data[names.get(key, key)] = _drawn_label(part) if len(part) else part.text or ""
+            if tag == "node":
+                yield from _node(element, data)
+            else:
+                yield from _edge(element, data, parents[-1].get("edgedefault") != "undirected")
+            element.clear()
         elif tag == "key":
             key = element.attrib["id"]
             names[key] = element.get("attr.name", "label" if element.get("yfiles.type") else key)
             for kind in defaults:
                 if element.get("for", "all") in (kind, "all") and element.findtext("{*}default"):
                     defaults[kind][names[key]] = element.findtext("{*}default", "")
-        elif tag in defaults:
-            given = {
-                names.get(d.attrib["key"], d.attrib["key"]): _text(d)
-                for d in element.iterfind("{*}data")
-            }
-            data = defaults[tag] | given
-            yield from _node(element, data) if tag == "node" else _edge(element, data, is_directed)
-            element.clear()
+        elif tag == "hyperedge":
+            raise InputError("It has hyperedges", "Make each of them a node.", file.path)
 
 
-def _text(data: Element) -> str:
+def _drawn_label(data: Element) -> str:
     """yEd keeps an element's label inside its drawing."""
-    labels = [each.text or "" for each in data.iter() if each.tag.endswith("Label")]
-    return labels[0].strip() if labels else "" if len(data) else data.text or ""
+    return next((each.text or "" for each in data.iter() if each.tag.endswith("Label")), "").strip()
 
 
 def _node(node: Element, data: dict[str, str]) -> Iterator[Statement]:

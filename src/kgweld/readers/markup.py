@@ -1,34 +1,36 @@
-"""Checking XML before a parser that would take a truncated or endless document."""
+"""XML, checked as it is read."""
 
+import io
 import re
-from xml.parsers import expat
+from collections.abc import Iterator
+from xml.etree.ElementTree import Element, ParseError, iterparse
+from xml.parsers.expat import ErrorString
 
 from kgweld.errors import InputError
 from kgweld.readers.files import File
-from kgweld.readers.limits import check_nesting
+from kgweld.readers.limits import DEEPEST_NESTING, check_nesting
 
 
-def checked_xml(file: File) -> str:
-    """The text, without a declaration of an encoding that it no longer has."""
-    text, parser, depth = file.text(), expat.ParserCreate(), 0
+def decoded_xml(file: File) -> str:
+    """Without the declaration of an encoding that it no longer has."""
+    return re.sub(r"^(\s*)<\?xml[^>]*\?>", r"\1", file.text())
 
-    def enter(*_: object) -> None:
-        nonlocal depth
-        check_nesting(depth := depth + 1, file.path, parser.CurrentLineNumber)
 
-    def leave(_: str) -> None:
-        nonlocal depth
-        depth -= 1
-
-    parser.StartElementHandler, parser.EndElementHandler = enter, leave
-    text = re.sub(r"^(\s*)<\?xml[^>]*\?>", r"\1", text)
+def elements(text: str, file: File) -> Iterator[tuple[Element, list[Element]]]:
+    """Each element once it is complete, with those that it stands in."""
+    opened: list[Element] = []
     try:
-        parser.Parse(text, True)
-    except expat.ExpatError as error:
+        for event, element in iterparse(io.StringIO(text), ("start", "end")):
+            if event == "end":
+                yield opened.pop(), opened
+                continue
+            opened.append(element)
+            if len(opened) > DEEPEST_NESTING:
+                check_nesting(len(opened), file.path)
+    except ParseError as error:
         raise InputError(
-            f"It is not valid XML: {expat.ErrorString(error.code)}",
+            f"It is not valid XML: {ErrorString(error.code)}",
             "Correct it, or use --format if the file is in another format.",
             file.path,
-            error.lineno,
+            error.position[0],
         ) from error
-    return text

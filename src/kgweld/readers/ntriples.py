@@ -12,7 +12,8 @@ from kgweld.readers.limits import LONGEST_FIELD
 
 XSD_STRING = "http://www.w3.org/2001/XMLSchema#string"
 IRI = r'<[a-zA-Z][a-zA-Z0-9+.-]*:[^ <>"\\]*>'
-PLAIN = rf'^{IRI} {IRI} (?:{IRI}|"[^"\\]*"(?:@[a-z]+|\^\^{IRI})?) \.$'
+TRIPLE = rf'{IRI} {IRI} (?:{IRI}|"[^"\\]*"(?:@[a-z]+|\^\^{IRI})?)'
+PLAIN, QUAD = rf"^{TRIPLE} \.$", rf"^({TRIPLE}) {IRI} \.$"
 BLOCK = 1 << 25  # characters
 Statement = tuple[str, str, str, str | None, str | None]
 
@@ -39,6 +40,8 @@ def _statements(
     lines: pl.DataFrame, file: File, parse: Callable[[str], Iterator[Statement]]
 ) -> pl.DataFrame:
     text, target = pl.col("text"), pl.col("field_2")
+    if file.format == "nq":  # named graphs are read as one
+        lines = lines.with_columns(text.str.replace(QUAD, "$1 ."))
     is_plain = text.str.contains(PLAIN) & (text.str.len_bytes() < LONGEST_FIELD)
     lines = lines.lazy().with_columns(is_plain=is_plain).collect()
     literal = target.str.slice(1).str.splitn('"', 2).struct

@@ -14,7 +14,7 @@ from kgweld.readers.facts import Facts, text_frame
 from kgweld.readers.files import File
 from kgweld.readers.jsonld import as_self_contained
 from kgweld.readers.limits import DEEPEST_NESTING, check_nesting, too_long
-from kgweld.readers.markup import checked_xml
+from kgweld.readers.markup import decoded_xml, elements
 from kgweld.readers.ntriples import XSD_STRING, Statement, read_lines
 
 IMPLIED_DATATYPES = [
@@ -63,7 +63,9 @@ def read_rdf(file: File, scope: str = "") -> Facts:
 
 def _document(file: File) -> str:
     if file.format == "rdf":
-        text = checked_xml(file)
+        # The RDF parser would take a truncated document for a whole one.
+        for element, _ in elements(text := decoded_xml(file), file):
+            element.clear()
         return cim.as_rdf(text, file.path) if cim.is_cim(text) else text
     return as_self_contained(file, BASE) if file.format == "jsonld" else file.text()
 

@@ -43,7 +43,7 @@ def test_the_command_resumes_only_the_same_job(run, pair, tmp_path):
 
 
 def test_a_job_that_will_not_fit_is_refused(pair):
-    with pytest.raises(kgweld.InputError, match=r"need about 0\.\d GB.*--cluster"):
+    with pytest.raises(kgweld.InputError, match=r"need about 0\.\d GB.*--memory"):
         kgweld.align(pair.left, pair.right, memory=0.1)
 
 

@@ -1,8 +1,7 @@
 """Aligning two graphs, and the result."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass, replace
-from importlib.metadata import version
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -16,15 +15,15 @@ from kgweld.explanation import Explanation, explain_entity
 from kgweld.graph import Graph
 from kgweld.matching.numbering import Numbered
 from kgweld.matching.problem import Problem
-from kgweld.matching.result import Matching
 from kgweld.memory import check_memory
 from kgweld.methods import matcher
 from kgweld.model import Model
 from kgweld.properties import ignoring, pinned, unused_pins
 from kgweld.readers.graphs import read
+from kgweld.record import run_record, why_few
 from kgweld.report.page import render
 from kgweld.results import links_table, named_groups, named_model, unmatched_table
-from kgweld.seeds import Known, gather_known
+from kgweld.seeds import gather_known
 from kgweld.settings import Ipea, Method, Settings
 from kgweld.stages import Progress, Stages
 from kgweld.vocabularies import relations_table
@@ -34,7 +33,6 @@ from kgweld.writers.run_folder import CASEBOOK, REPORT, recorded_inputs, write_r
 from kgweld.writers.staging import csv_writer, spare_inputs, text_writer
 
 NOTHING_TO_RESUME = "No finished round was found to resume from, so the run began afresh."
-FEW = 0.02  # of the smaller graph
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -162,68 +160,14 @@ def align(
             unmatched = unmatched_table(matching, links, groups, *sides)
             relations = relations_table(problem, matching, *sides, workers)
             casebook = Casebook.of(matching, links, known.rejected, *sides)
-    sources = {"left": left.sources, "right": right.sources}
-    sources |= {role: (source,) for role, source in known.sources.items()}
-    run = {
-        "kgweld": version("kgweld"),
-        "settings": asdict(settings),
-        "inputs": {role: [asdict(source) for source in group] for role, group in sources.items()},
-        "graphs": {"left": left.counts(), "right": right.counts()},
-        "counts": {
-            "links": links.height,
-            "found": matching.links.left.size,
-            "seeds": int((links["origin"] == "seed").sum()),
-            "same_ids": int((links["origin"] == "same id").sum()),
-            "ambiguous": int(links["ambiguous"].sum()),
-            "unknown_seeds": known.unknown_seeds,
-            "rejected": known.rejected.height,
-            "unmatched_left": left.entities.height - links["left"].n_unique(),
-            "unmatched_right": right.entities.height - links["right"].n_unique(),
-        },
-        "seconds": stages.seconds,
-        "resumed_rounds": matching.resumed_rounds,
-        "notes": [
-            *left.notes,
-            *right.notes,
-            *known.notes,
-            *[NOTHING_TO_RESUME] * (resume and not matching.resumed_rounds),
-            *unused_pins(problem.pins, matching.weighing),
-            *(matching.notes or _why_few(*compared, known, matching)),
-        ],
-    }
+    notes = [NOTHING_TO_RESUME] * (resume and not matching.resumed_rounds)
+    notes += unused_pins(problem.pins, matching.weighing)
+    notes += matching.notes or why_few(*compared, known, matching)
+    run = run_record(left, right, known, settings, links, notes)
+    run |= {"seconds": stages.seconds, "resumed_rounds": matching.resumed_rounds}
     model = named_model(matching.learnt, *sides) if matching.learnt else None
     return Alignment(left, right, links, unmatched, relations, run, casebook, model)
 
 
 def _read(source: Any, options: Mapping[str, Any] | None) -> Graph:
     return read(source, **(options or {}))
-
-
-def _why_few(left: Graph, right: Graph, known: Known, matching: Matching) -> list[str]:
-    """If next to no link was found, the stage that came up empty."""
-    smaller, found = min(left.entities.height, right.entities.height), len(matching.links)
-    if found + known.seeds.height > FEW * smaller and (found or known.seeds.height >= smaller):
-        return []
-    if known.seeds.height > FEW * smaller:
-        return ["No link was found beyond the given ones."]
-    if found:
-        return [
-            f"Only {found:,} of {smaller:,} entities were linked: the graphs seem to have next to "
-            "nothing in common. These links may be look-alikes, so check them."
-        ]
-    if len(matching.beliefs):
-        return [
-            f"No link was found: the best of {len(matching.beliefs):,} candidate pairs has "
-            f"confidence {matching.beliefs.score.max():.2f}, so the graphs seem to have nothing in "
-            "common. Known links, given with --seeds, may help."
-        ]
-    if not all(graph.entities["label"].count() for graph in (left, right)):
-        names = "a graph has no labels (name them with --label)"
-    else:
-        names = "no names are both alike and rare"
-    if left.edges.is_empty() or right.edges.is_empty():
-        structure = "there are no edges to go by"
-    else:
-        structure = "no seed singles out other entities (give more with --seeds)"
-    values = "no values agree better than by chance, " if matching.weighing else ""
-    return [f"No link was found, as there were no candidates: {names}, {values}and {structure}."]

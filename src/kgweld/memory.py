@@ -11,7 +11,7 @@ from kgweld.graph import Graph
 
 # Bytes at the peak, for each of these in either graph. docs/performance.md has the measurements.
 PER_ENTITY, PER_EDGE, PER_VALUE, BASE = 1500, 350, 250, 400e6
-CENTRAL_SHARE = 0.7  # of that, if a cluster holds the measurements
+CENTRAL_SHARE = 0.9  # of that, if a cluster holds the measurements
 GIGABYTE = 1e9
 CGROUP_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
@@ -26,7 +26,7 @@ def check_memory(graphs: tuple[Graph, Graph], gigabytes: float | None, on_cluste
         raise InputError(
             f"These graphs need about {needed / GIGABYTE:.1f} GB of memory, and there is "
             f"{limit / GIGABYTE:.1f} GB",
-            "Use a larger machine or --cluster, align one class of entities at a time, or try "
+            "Use a larger machine, align one class of entities at a time, or try "
             "anyway with a larger --memory.",
         )
 

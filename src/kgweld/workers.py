@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from operator import call
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
@@ -35,7 +36,7 @@ class Workers:
 
     def map_blocks(self, function: Callable[[slice], Result], rows: int) -> list[Result]:
         shared = self.share(function)
-        return self.gather([self.submit(_call, shared, block) for block in blocks(rows)])
+        return self.gather([self.submit(call, shared, block) for block in blocks(rows)])
 
     def here(self, function: Callable[..., Result], *columns: Iterable[Any]) -> list[Result]:
         """`map`, always in this process, for work that is not worth sending."""
@@ -77,7 +78,3 @@ def blocks(rows: int, smallest: int = SMALLEST_BLOCK) -> list[slice]:
 
 def _value(handle: Handle) -> Any:
     return handle.result() if isinstance(handle, Future) else handle
-
-
-def _call(function: Callable[[slice], Result], block: slice) -> Result:
-    return function(block)

@@ -16,7 +16,7 @@ from kgweld.dispatch.merging import NO_OVERLAPS, NO_TRANSLATIONS, merged
 from kgweld.dispatch.records import EPISODE, manifest_path, read_records
 from kgweld.dispatch.rules import INSECURE, SECURE, Bounds, Rule, grow_tree
 from kgweld.dispatch.states import names_in
-from kgweld.kernels import Floats
+from kgweld.kernels import Floats, Ints, Mask
 from kgweld.settings import Tree, available_cores, check_member
 
 LEAF_SIZE, DEPTH = 20, 2
@@ -73,7 +73,7 @@ def _leaves(
             yield limit, conditions
 
 
-def steps_to_violation(table: pl.DataFrame, violated: Any) -> Any:
+def steps_to_violation(table: pl.DataFrame, violated: Mask | pl.Series) -> Ints:
     """For each record, how many `wait`s lead to a violation. 0 if not within the horizon."""
     waited, soon = pl.lit(True), []
     for steps in range(1, HORIZON + 1):

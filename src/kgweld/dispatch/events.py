@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from kgweld.dispatch.grid import AREA, PD, PG, PMAX, QD, VG, VMAX, VMIN
 from kgweld.dispatch.solver import Points, Solved
@@ -110,7 +111,7 @@ class Events:
         out = np.zeros((count, len(grid.outage_names)), bool)
         return Points(load, output, np.tile(setpoint, (count, 1)), out)
 
-    def _struck(self, before: Solved) -> tuple[Solved, "np.ndarray[tuple[int], np.dtype[np.str_]]"]:
+    def _struck(self, before: Solved) -> tuple[Solved, NDArray[np.str_]]:
         simulator, branches = self._simulator, len(self._grid.branch)
         is_line = np.arange(len(self._seen)) < branches
         lines, units = np.flatnonzero(self._seen & is_line), np.flatnonzero(self._seen & ~is_line)

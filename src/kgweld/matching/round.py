@@ -1,13 +1,14 @@
 """One round's work on blocks of entities. Measurements stay with the workers."""
 
 from dataclasses import dataclass
+from operator import call
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from kgweld.candidates import Candidates
-from kgweld.evidence.context import Context, Evidence, EvidenceSource
+from kgweld.evidence.context import Context, Evidence
 from kgweld.evidence.search import Search
 from kgweld.kernels import Floats, Ints, Mask
 from kgweld.matching.reasons import Reasons, kinds_parts
@@ -38,12 +39,10 @@ class _Block(NamedTuple):
 
 class Round:
     def __init__(self, workers: Workers, sources: list[Handle], context: Context) -> None:
-        self._workers, self._shape = (
-            workers,
-            (len(context.left.matched), len(context.right.matched)),
-        )
+        self._workers = workers
+        self._shape = len(context.left.matched), len(context.right.matched)
         shared = workers.share(context)
-        self._evidence = [workers.submit(_evidence, source, shared) for source in sources]
+        self._evidence = [workers.submit(call, source, shared) for source in sources]
         self._blocks: list[Handle] = []
 
     def weights(self) -> list[float]:
@@ -91,10 +90,6 @@ class Round:
             [workers.submit(_explain, pairs[b], scorer, *self._evidence) for b in _chunks(pairs)]
         )
         return Reasons(pairs, {kind: np.concatenate([p[kind] for p in parts]) for kind in parts[0]})
-
-
-def _evidence(source: EvidenceSource, context: Context) -> Evidence:
-    return source(context)
 
 
 def _weights(*evidence: Evidence) -> list[float]:

@@ -42,7 +42,7 @@ def test_a_workbook_equals_its_csv(workbook, file):
     graph = kgweld.read(workbook(plants=rows, Notes=[["Made by", "us"]]))
     clean = file("clean.csv", "id,name,MW,built\n007,NA,48.123456789012,1982-01-31\n12,Ybbs,0.3,\n")
     assert facts(graph) == facts(kgweld.read(clean))
-    assert "line 8: left out, as it is a total" in graph.notes[0]
+    assert "line 8: left out, as a total" in graph.notes[0]
 
 
 def test_the_sheets_of_a_workbook_are_one_graph(workbook):
@@ -54,6 +54,36 @@ def test_the_sheets_of_a_workbook_are_one_graph(workbook):
         kgweld.read(path, sheet="x")
     with pytest.raises(InputError, match="several sheets"):
         kgweld.evaluate(path, path)
+
+
+def test_merged_cells_two_header_rows_subtotals_and_footnotes(tmp_path, file):
+    book = openpyxl.Workbook()
+    rows = [["id", "where", None], [None, "city", "mw"], ["a", "Graz", 1], ["b", None, 2]]
+    for row in [*rows, ["Subtotal", None, 3], ["c", "Linz", 4], [], ["Source: our own"]]:
+        book.active.append([None, *row])
+    for cells in ("B1:B2", "C1:D1", "C3:C4"):
+        book.active.merge_cells(cells)
+    book.save(tmp_path / "g.xlsx")
+    clean = file("g.csv", "id,city,mw\na,Graz,1\nb,Graz,2\nc,Linz,4\n")
+    assert facts(kgweld.read(tmp_path / "g.xlsx")) == facts(kgweld.read(clean))
+
+
+def test_a_header_with_empty_cells_is_no_title(file):
+    graph = kgweld.read(file("g.csv", "ID;Name;;;\na;Melk;x;1;2\nb;Ybbs;y;3;4\n"))
+    assert dict(graph.entities.rows()) == {"a": "Melk", "b": "Ybbs"}
+
+
+def test_an_apoc_export(file):
+    text = "_id,_labels,name,_start,_end,_type\n1,:A:B,Melk,,,\n2,,,,,\n,,,1,2,FEEDS\n"
+    values = [("1", ":LABEL", "A"), ("1", ":LABEL", "B"), ("1", "name", "Melk")]
+    assert facts(kgweld.read(file("g.csv", text))) == (["1", "2"], [("1", "FEEDS", "2")], values)
+
+
+def test_a_no_is_never_taken_for_a_link(file):
+    text = "left,right,{}\na,x,yes\nb,y,no\n"
+    assert kgweld.evaluate({"a": "x"}, file("gold.csv", text.format("Match?"))).f1 == 1
+    with pytest.raises(InputError, match="'checked' says no"):
+        kgweld.evaluate({"a": "x"}, file("gold.csv", text.format("checked")))
 
 
 def test_seeds_may_be_a_workbook(workbook):

@@ -87,7 +87,7 @@ def describe_graph(graph: "Graph") -> str:
         "Examples": "\n".join(f"{id}  {label or ''}".rstrip() for id, label in examples),
     }
     files = [
-        f"{source.name} ({source.format})"
+        f"{source.name} ({source.sheet or source.format})"
         + "".join(f"\n  {name}: {role}" for name, role in source.columns.items())
         for source in graph.sources
     ]

@@ -38,7 +38,11 @@ class Cells:
     def with_header(self) -> "Cells":
         """Take the first row for the column names."""
         names: list[str] = []
-        for position, name in enumerate(self.first_row(), 1):
+        header, rest = self.first_row(), Cells(self.frame[1:], self.lines[1:], self.named)
+        # Under headings that span several columns, the other names fill both rows.
+        if rest.frame.height and not all(header) and header[0] and header[0] == rest.first_row()[0]:
+            return rest.with_header()
+        for position, name in enumerate(header, 1):
             names.append(
                 name if name and name not in names else f"{name} (column {position})".strip()
             )
@@ -142,7 +146,7 @@ def _row_cells(rows: Iterator[tuple[int, list[str]]], file: File) -> Cells:
     sample = list(islice(rows, SAMPLE_ROWS))
     if not sample:
         return Cells(pl.DataFrame(), pl.Series(dtype=pl.Int64), named=False)
-    sample = sample[_title_rows([cells for _, cells in sample]) :]
+    sample = sample[_title_rows(sample) :]
     width = len(sample[0][1])
     check_columns(width, file.path)
     lines: list[int] = []
@@ -165,16 +169,18 @@ def _row_cells(rows: Iterator[tuple[int, list[str]]], file: File) -> Cells:
     return Cells(pl.DataFrame(filled), pl.Series(lines), named=False)
 
 
-def _title_rows(sample: list[list[str]]) -> int:
-    """How many rows stand above the table. They fill fewer cells than it does."""
-    filled = [sum(map(bool, cells)) for cells in sample]
-    usual = max(Counter(reversed(filled[-20:])).most_common(), key=lambda each: each[::-1])[0]
+def _title_rows(sample: list[tuple[int, list[str]]]) -> int:
+    """How many rows stand above the table. A title fills one cell, where the table fills more."""
+    filled = [sum(map(bool, cells)) for _, cells in sample]
+    usual = max(Counter(filled[-20:]).items(), key=lambda each: each[::-1])[0]
     if usual == 1:
         return 0
-    # A header may leave its first cell empty, above an index. Other lines may be `Date:, 2020`.
-    least = max(usual // 2 + 1, 2)
-    return next(
-        row
-        for row, cells in enumerate(sample)
-        if filled[row] >= least or (not cells[0] and filled[row] == usual - 1)
-    )
+    full = next(row for row, count in enumerate(filled) if 2 * count > usual)
+
+    def is_title(row: int) -> bool:
+        line, cells = sample[row]
+        is_set_off = sample[full][0] - line > full - row or cells[0].endswith(":")
+        # A header may leave cells empty too, such as the first one, above an index.
+        return is_set_off or (filled[row] == 1 and bool(cells[0] or usual > 2))
+
+    return next((row for row in range(full) if not is_title(row)), full)

@@ -14,7 +14,7 @@ from kgweld.errors import InputError
 from kgweld.readers.files import format_of, stored_bytes
 from kgweld.readers.limits import DEEPEST_ARCHIVE, check_unpacked
 
-PROSE = ("readme", "license", "licence", "notice", "changelog")
+PROSE = ("readme", "license", "licence", "notice", "changelog", "conflicts.csv")
 ZIP_ERRORS = (BadZipFile, EOFError, RuntimeError, OSError, ValueError, zlib.error, lzma.LZMAError)
 Result = TypeVar("Result")
 

@@ -31,7 +31,7 @@ VAGUE_END_NAMES = [
     ("h", "t"),
 ]
 ID_SUFFIX = r"(?i:[\W_](id|ref|key|code|no|nr)|^code)$|I[dD]$"
-TOTAL = r"(?i)(?:grand )?(?:totals?|sum|summe|gesamt|totale?|totaal)[:.]?"
+TOTAL = r"(?i)^\s*(?:grand |sub-?|zwischen)?(?:totals?|sum|summe|gesamt|totale|totaal)[:.]?\s*$"
 FRACTION = r"^[+-]?\d*[.,]\d+$"
 NUMBER = r"^[+-]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][+-]?\d+)?$"
 
@@ -70,15 +70,22 @@ def has_header(cells: Cells) -> bool:
 
 
 def without_totals(cells: Cells) -> tuple[Cells, list[int]]:
-    """A last row that says `Total` and otherwise only has numbers. Also returns its line."""
-    last = [str(cell).strip() for cell in cells.frame.row(-1) if cell is not None]
-    words = [cell for cell in last if not re.fullmatch(r"[-+\d\s.,'%eE]*", cell)]
-    if not (cells.named and len(words) == 1 < len(last) and re.fullmatch(TOTAL, words[0])):
+    """Without rows that say `Total` beside numbers, and footnotes. Also returns their lines."""
+    frame = cells.frame.select(pl.col(pl.String))
+    if not cells.named or frame.width < 2:
         return cells, []
-    # The oil company has an id like the rows above it.
-    if last[0] != words[0] and cells.frame.row(-1)[0] is not None:
-        return cells, []
-    return Cells(cells.frame.head(-1), cells.lines.head(-1), named=True), [cells.lines[-1]]
+    # The oil company has an id before its name.
+    opening = pl.coalesce(pl.nth(0, 1)).str.contains(TOTAL)
+    rows = []
+    for row in frame.select(opening).to_series().arg_true():
+        others = [cell for cell in frame.row(row) if cell][1:]
+        rows += [row] * (bool(others) and not re.search(r"[^\W\d]{2}", " ".join(others)))
+    is_note = frame.select(pl.all_horizontal(pl.nth(range(1, frame.width)).is_null())).to_series()
+    first = (~is_note).arg_true().last()
+    if isinstance(first, int) and is_note[-1] and cells.lines[first + 1] > cells.lines[first] + 1:
+        rows += [r for r in range(first + 1, frame.height) if " " in (frame[r, 0] or "")]
+    kept = pl.repeat(True, frame.height, eager=True).scatter(rows, False)
+    return cells.where(kept), cells.lines.gather(rows).to_list()
 
 
 def find_layout(cells: Cells, options: ReadOptions) -> EntityLayout | EdgeLayout:

@@ -19,7 +19,7 @@ from kgweld.readers.rdf import SYNTAXES, read_rdf
 from kgweld.readers.tables import clean_id
 
 SAME_ENTITY = r"[#:](sameAs|exactMatch|equivalentClass|equivalentProperty)$"
-VERDICT_NAME = r"(is[ _]?)?(label|match|same|correct|duplicate|gold)$"
+VERDICT_NAME = r"(is[ _]?)?(label|match|same|correct|duplicate|gold)\W*$"
 SOURCES = ["left_source", "right_source"]
 YES, NO = ["1", "1.0", "true", "yes", "y"], ["0", "0.0", "false", "no", "n"]
 HEADER_WORD = (
@@ -56,7 +56,7 @@ def read_links(
             raise InputError("It is empty", "Give a left and a right id on each line.", origin.name)
         cells = frame_cells(text_frame([], ["left", "right"]))
     frame = cells.frame.rename(_standard_names(cells, origin))
-    cells = _with_verdict(Cells(frame, cells.lines, named=True), same)
+    cells = _with_verdict(Cells(frame, cells.lines, named=True), same, origin)
     if "predicate_id" in frame.columns:
         cells = _sssom_identities(cells, file, same)
     pairs = cells.frame.select(
@@ -179,12 +179,20 @@ def _standard_names(cells: Cells, origin: Source) -> dict[str, str]:
     return others | dict(zip(ends, ("left", "right"), strict=True))
 
 
-def _with_verdict(cells: Cells, same: bool) -> Cells:
-    for column in cells.frame.drop("left", "right"):
-        if column.dtype == pl.String and re.match(VERDICT_NAME, column.name):
-            answers = column.str.strip_chars().str.to_lowercase()
-            if answers.is_in(YES + NO).all():
+def _with_verdict(cells: Cells, same: bool, origin: Source) -> Cells:
+    unclear = []
+    for column in cells.frame.drop("left", "right", "ambiguous", strict=False).select(pl.col(str)):
+        answers = column.str.strip_chars().str.to_lowercase()
+        if answers.is_in(YES + NO).all():
+            if re.match(VERDICT_NAME, column.name):
                 return cells.where(answers.is_in(YES if same else NO).fill_null(False))
+            unclear += [column.name] * answers.is_in(NO[2:]).any()
+    if unclear:
+        raise InputError(
+            f"Its column {unclear[0]!r} says no to some pairs",
+            "Call it `match` if those are no links, or else delete it.",
+            origin.name,
+        )
     return cells
 
 

@@ -1,4 +1,4 @@
-"""The CSV files of `neo4j-admin import`, turned into plain tables of entities and edges."""
+"""The CSV files of `neo4j-admin import` and of APOC, as plain tables."""
 
 import re
 from dataclasses import replace
@@ -12,12 +12,16 @@ from kgweld.readers.cells import Cells
 FIELD = re.compile(r"(?P<name>[^:]*):(?P<kind>\w+)(?P<list>\[\])?(?:\((?P<space>.*)\))?(?:\{.*\})?")
 ENDS = {"ID": "id", "START_ID": "head", "END_ID": "tail"}
 OWN_SEPARATOR = "\x1f"  # kgweld's own between the values of an array, since `;` may be in one
+APOC = ("_id", "_labels", "_start", "_end", "_type")
 HEADER_FILE = r"(?i)[-_.]?headers?(?=\.)"
 
 
 def plain_tables(tables: dict[Path, Cells]) -> dict[Path, Cells]:
     """Other tables pass unchanged."""
-    tables = _with_their_headers(tables)
+    tables = {
+        path: _from_apoc(_named(cells)) if set(APOC) <= set(_header(cells)) else cells
+        for path, cells in _with_their_headers(tables).items()
+    }
     own = {path: _named(cells) for path, cells in tables.items() if _is_header(cells)}
     ids = [
         pl.DataFrame({"id": cells.frame[name].unique(), "space": field["space"] or ""})
@@ -60,6 +64,30 @@ def _with_their_headers(tables: dict[Path, Cells]) -> dict[Path, Cells]:
             names = {f"column {n}": name for n, name in enumerate(headers[max(stems, key=len)], 1)}
             joined[path] = Cells(cells.frame.rename(names, strict=False), cells.lines, named=True)
     return joined
+
+
+def _from_apoc(cells: Cells) -> Cells:
+    """Nodes and edges share one table, which becomes a table of facts as `fuse` writes it."""
+    frame = cells.frame.with_columns(_line=cells.lines)
+    nodes, edges = frame.drop_nulls("_id"), frame.filter(pl.col("_id").is_null())
+    labels = pl.col("_labels").str.strip_prefix(":").str.split(":")
+    values = pl.concat(
+        [
+            nodes.drop(APOC[1:]).unpivot(index=["_line", "_id"]),
+            nodes.select("_line", "_id", variable=pl.lit(":LABEL"), value=labels).explode("value"),
+        ]
+    )
+    parts = {
+        "id": nodes.select("_line", "_id", pl.lit("id"), pl.col("_id").alias("own")),
+        "value": values.drop_nulls("value"),
+        "edge": edges.select("_line", "_start", "_type", "_end"),
+    }
+    names = ["line", "subject", "predicate", "object"]
+    facts = pl.concat(
+        part.rename(dict(zip(part.columns, names, strict=True))).with_columns(kind=pl.lit(kind))
+        for kind, part in parts.items()
+    )
+    return Cells(facts.drop("line"), facts["line"], named=True)
 
 
 def _plain(cells: Cells, path: Path, with_spaces: bool) -> Cells:

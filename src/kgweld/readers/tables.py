@@ -63,7 +63,10 @@ def understand(
         cells = cells.with_header() if header else cells
     if cells.frame.is_empty():
         return None
+    place = f"{source.name}, sheet {source.sheet}" if source.sheet else source.name
     cells, totals = without_totals(cells)
+    if cells.frame.is_empty():
+        return None
     options = fitting_options(cells, options) if in_folder else options
     with reading(source.name):
         layout = find_layout(cells, options)
@@ -77,8 +80,10 @@ def understand(
     for row in gaps.to_series().is_not_null().arg_true():
         problem = f"This row has nothing in {gaps.item(row, 0)!r}"
         remedy = "Fill it in, or choose other columns with --id or --edges."
-        options.bad_lines.report(InputError(problem, remedy, source.name, cells.lines[row]))
-    notes = tuple(f"{source.name}, line {line}: left out, as it is a total." for line in totals)
+        options.bad_lines.report(InputError(problem, remedy, place, cells.lines[row]))
+    notes = tuple(
+        f"{place}, line {line}: left out, as a total or a footnote." for line in totals[:10]
+    )
     return Table(source, frame.drop_nulls(keys), layout, options, notes)
 
 

@@ -2,19 +2,25 @@
 
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
 from kgweld.stages import Progress
 
 
 @contextmanager
-def showing_progress() -> Iterator[Progress]:
+def showing_progress() -> Iterator[Progress | None]:
     """One bar for each stage, if standard error is a terminal."""
-    # Imported here, so that `--help` does not wait for them.
+    # Imported here, so that `--help` does not wait for Numba.
+    from kgweld.cli.compiling import announcing_compilation
+
+    with announcing_compilation(), _bars() if sys.stderr.isatty() else nullcontext() as progress:
+        yield progress
+
+
+@contextmanager
+def _bars() -> Iterator[Progress]:
     from rich import progress as bars
     from rich.console import Console
-
-    from kgweld.cli.compiling import announcing_compilation
 
     display = bars.Progress(
         bars.TextColumn("{task.description}"),
@@ -23,7 +29,6 @@ def showing_progress() -> Iterator[Progress]:
         console=Console(stderr=True),
         transient=True,
         redirect_stdout=False,
-        disable=not sys.stderr.isatty(),
     )
     tasks: dict[str, bars.TaskID] = {}
 
@@ -34,5 +39,5 @@ def showing_progress() -> Iterator[Progress]:
             display.reset(tasks[stage])
         display.update(tasks[stage], completed=done, total=steps)
 
-    with display, announcing_compilation():
+    with display:
         yield show

@@ -144,7 +144,7 @@ class Values:
             weight = weighing.weigh(alike[block])
             return weight.support - weight.against > HOPELESS
 
-        return alike[np.concatenate(self._workers.here(has_hope, blocks(len(alike), 16_384)))]
+        return alike[np.concatenate(self._workers.here(has_hope, blocks(len(alike), 8192)))]
 
 
 def _paired(weighing: Weighing) -> set[tuple[tuple[str, ...], ...]]:

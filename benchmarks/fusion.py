@@ -3,17 +3,13 @@
 python benchmarks/fusion.py DATA
 """
 
-import subprocess
 import sys
-import tempfile
-import time
 from itertools import combinations
 from pathlib import Path
-from statistics import mean, median
+from statistics import mean
 
 import networkx
 import polars as pl
-from inputs import export
 
 import kgweld
 from kgweld.evaluation.protocols import load, seed_sets
@@ -90,29 +86,7 @@ def review(folder: Path) -> None:
         print(f"| {name} | {mean(each):+.4f} | {', '.join(f'{gain:+.4f}' for gain in each)} |")
 
 
-def times(folder: Path, scratch: Path) -> None:
-    pair = load(folder, Evidence.NAMES)
-    export(scratch, [pair.left, pair.right], pair.gold, 0.3, named=True)
-    alignment = kgweld.align(scratch / "left.nt", scratch / "right.nt", seeds=scratch / "seeds.csv")
-    fuse = [sys.executable, "-m", "kgweld", "fuse", "left.nt", "right.nt", "--links", "gold.csv"]
-    jobs = {
-        "Writing the run folder": lambda: alignment.write(scratch / "run"),
-        "fuse --links, to N-Quads": lambda: subprocess.run(
-            [*fuse, "-o", "fused.nq"], cwd=scratch, check=True, capture_output=True
-        ),
-    }
-    for name, job in jobs.items():
-        seconds = []
-        for _ in range(3):
-            start = time.perf_counter()
-            job()
-            seconds.append(time.perf_counter() - start)
-        print(f"| {name} | {median(seconds):.2f} s |", flush=True)
-
-
 if __name__ == "__main__":
     data = Path(sys.argv[1])
-    with tempfile.TemporaryDirectory() as scratch:
-        times(data / "benchmarks/dbp15k_zh_en", Path(scratch))
     five_graphs(data / "tasks/dbp5l")
     review(data / "benchmarks/dbp15k_zh_en")

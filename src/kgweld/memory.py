@@ -12,6 +12,7 @@ from kgweld.graph import Graph
 # Bytes at the peak, for each of these in either graph. docs/performance.md has the measurements.
 PER_ENTITY, PER_EDGE, PER_VALUE, BASE = 1500, 350, 250, 400e6
 CENTRAL_SHARE = 0.9  # of that, if a cluster holds the measurements
+MOST_ENTITIES = 20_000_000  # with some 50 tokens or candidates each, positions fit 32 bits
 GIGABYTE = 1e9
 CGROUP_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
@@ -21,6 +22,10 @@ def check_memory(graphs: tuple[Graph, Graph], gigabytes: float | None, on_cluste
         PER_ENTITY * g.entities.height + PER_EDGE * g.edges.height + PER_VALUE * g.attributes.height
         for g in graphs
     )
+    if max(graph.entities.height for graph in graphs) > MOST_ENTITIES:
+        raise InputError(
+            f"A graph has over {MOST_ENTITIES:,} entities", "Align one class of entities at a time."
+        )
     limit = _limit() if gigabytes is None else gigabytes * GIGABYTE
     if needed > limit:
         raise InputError(

@@ -10,7 +10,7 @@ from kgweld.errors import InputError
 from kgweld.graph import Graph
 
 # Bytes at the peak, for each of these in either graph. docs/performance.md has the measurements.
-PER_ENTITY, PER_EDGE, PER_VALUE, BASE = 1500, 350, 250, 400e6
+PER_ENTITY, PER_EDGE, PER_VALUE, BASE = 1750, 350, 250, 450e6
 CENTRAL_SHARE = 0.9  # of that, if a cluster holds the measurements
 MOST_ENTITIES = 20_000_000  # with some 50 tokens or candidates each, positions fit 32 bits
 GIGABYTE = 1e9

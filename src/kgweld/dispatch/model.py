@@ -1,5 +1,6 @@
 """A graph's states and actions, in the terms of a grid model."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 
@@ -9,7 +10,7 @@ import polars as pl
 from kgweld.dispatch.graph import DispatchGraph
 from kgweld.dispatch.grid import PD, PG, QD, Grid
 from kgweld.dispatch.manifest import Kind
-from kgweld.dispatch.precedents import Routes, reordered
+from kgweld.dispatch.precedents import Routes
 from kgweld.dispatch.sensitivities import sensitivities
 from kgweld.dispatch.solver import Points, Solved
 from kgweld.dispatch.states import listed, names_in
@@ -46,13 +47,8 @@ class Model(Simulator):
         )
         super().__init__(grid, manifest)
         self.graph = graph
-
-    def for_graph(self, states: Floats) -> Floats:
-        names = list(self.manifest.indicators), list(self.graph.manifest.indicators)
-        return reordered(states, *names, np.nan)
-
-    def from_graph(self, merits: Floats) -> Floats:
-        return reordered(merits, list(self.graph.manifest.actions), list(self.manifest.actions), 0)
+        self.for_graph = _reordering(manifest.indicators, theirs.indicators, np.nan)  # of states
+        self.from_graph = _reordering(theirs.actions, manifest.actions, 0)  # of actions' merits
 
     def following(self, routes: Routes) -> Ranker:
         return lambda solved: self.from_graph(routes.rank(self.for_graph(solved.states)))
@@ -88,7 +84,7 @@ class Model(Simulator):
             wanted = [f"{kind}:{name}" for name in names]
             present = [name for name in wanted if name in table.columns]
             stated = table.select(pl.selectors.by_name(present)).to_numpy()
-            stated = reordered(stated.reshape(len(table), -1), present, wanted, np.nan)
+            stated = _reordering(present, wanted, np.nan)(stated.reshape(len(table), -1))
             return np.where(np.isnan(stated), otherwise, stated)
 
         load, base = measured[:, columns[Kind.LOAD]], grid.bus[grid.load_bus]
@@ -116,3 +112,12 @@ class Model(Simulator):
                 f"Write them like {names[0]}|{names[-1]}.",
             )
         return np.array([np.isin(names, out) for out in outages])
+
+
+def _reordering(
+    names: Iterable[str], wanted: Iterable[str], missing: float
+) -> Callable[[Floats], Floats]:
+    """A function that puts columns under `names` in the order of `wanted`."""
+    places = {name: place for place, name in enumerate(names)}
+    order = np.array([places.get(name, -1) for name in wanted], int)
+    return lambda values: np.hstack([values, np.full((len(values), 1), missing)])[:, order]

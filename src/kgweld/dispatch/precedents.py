@@ -1,6 +1,5 @@
 """What a graph's transitions say: which actions lead to a goal, and where waiting leads."""
 
-from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
@@ -97,12 +96,3 @@ class Neighbours:
 
     def is_strange(self, states: Floats) -> Mask:
         return self.squared_distances(states).min(axis=1) > STRANGE**2 * self._usual
-
-
-def reordered(
-    values: Floats, names: Sequence[str], wanted: Sequence[str], missing: float
-) -> Floats:
-    """Columns under `names`, in the order of `wanted`."""
-    places = {name: place for place, name in enumerate(names)}
-    padded = np.hstack([values, np.full((len(values), 1), missing)])
-    return padded[:, [places.get(name, -1) for name in wanted]]

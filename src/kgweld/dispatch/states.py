@@ -43,7 +43,7 @@ def table_cells(source: Any) -> Cells:
 
 def spelling(name: str) -> str:
     """What two ways to write a header have in common."""
-    return re.sub(r"\s+", "", name).casefold()
+    return "".join(name.split()).casefold()
 
 
 def respelt(cells: Cells, names: Iterable[str]) -> Cells:

@@ -32,7 +32,7 @@ def main() -> None:
     drawn = fresh_emergencies(truth, 1000, arguments.seed)
     for error in (0, 0.05):
         model = Model(grid.with_impedances_off(error), graph)
-        trial = play(truth, model, drawn.after, model.policy(Routes(graph, graph.is_secure)))
+        trial = play(truth, model, drawn.after, model.policy(Routes(graph)))
         early = (trial.resolved & (trial.actions[:, 8] < 0)).mean()
         print(f"Impedances off by {error:.0%}: {trial.summary()}; within 8 steps {early:.3f}")
 

@@ -23,8 +23,7 @@ def test_verified_advice_holds_when_replayed(advisor, simulator, emergencies, st
         advice, start = advisor.recommend(state), emergencies.after[row : row + 1]
 
         def after(solved, action):
-            applied = simulator.controls.apply(solved.points, np.array([names.index(action)]))
-            return simulator.solve(applied[0])
+            return simulator.act(solved.points, np.array([names.index(action)]))
 
         for option in advice.options:
             rejected += not option.verified

@@ -42,7 +42,7 @@ class Advisor:
         grid = None if case is None else load_grid(case, openable)
         self.graph = load(graph)
         self._model = Model(grid, self.graph) if grid else None
-        self._routes = {SECURE: Routes(self.graph, self.graph.is_secure)}
+        self._routes = {SECURE: Routes(self.graph)}
         self._neighbours = Neighbours(self.graph)
 
     def recommend(

@@ -1,7 +1,6 @@
 """From records to a dispatch graph."""
 
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -18,6 +17,7 @@ from kgweld.dispatch.rules import INSECURE, SECURE, Bounds, Rule, grow_tree
 from kgweld.dispatch.states import names_in
 from kgweld.kernels import Floats, Ints, Mask
 from kgweld.settings import Tree, available_cores, check_member
+from kgweld.workers import working
 
 LEAF_SIZE, DEPTH = 20, 2
 HORIZON = 3  # steps, within which drift is foreseen
@@ -83,7 +83,7 @@ def steps_to_violation(table: pl.DataFrame, violated: Mask | pl.Series) -> Ints:
     return table.with_columns(violated=violated).select(steps_of).to_series().to_numpy()
 
 
-def _outage_rules(table: pl.DataFrame, states: Floats, manifest: Manifest) -> Iterator[Rule]:
+def _outage_rules(table: pl.DataFrame, states: Floats, manifest: Manifest) -> list[Rule]:
     """A tree for each outage that the centre's N-1 studies have found critical."""
     is_studied = table["critical"].is_not_null().to_numpy() & (manifest.severity(states) == 0)
     rows = np.flatnonzero(is_studied)
@@ -100,6 +100,6 @@ def _outage_rules(table: pl.DataFrame, states: Floats, manifest: Manifest) -> It
             if critical[members].mean() >= 0.5
         ]
 
-    with ThreadPoolExecutor(available_cores()) as workers:
-        for found in workers.map(rules, sorted(set().union(*studies))):
-            yield from found
+    with working(available_cores()) as workers:
+        found = workers.here(rules, sorted(set().union(*studies)))
+    return [rule for some in found for rule in some]

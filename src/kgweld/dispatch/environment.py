@@ -42,7 +42,7 @@ class DispatchEnv(gymnasium.Env[Observation, np.int64]):
             self._simulator = Simulator(grid)
         else:
             self._simulator = model = Model(grid, load(graph))
-            self._merits = model.following(Routes(model.graph, model.graph.is_secure))
+            self._merits = model.following(Routes(model.graph))
         manifest = self._simulator.manifest
         self.indicators, self.actions = list(manifest.indicators), list(manifest.actions)
         self.observation_space = gymnasium.spaces.Box(-LARGEST, LARGEST, (len(self.indicators),))
@@ -62,7 +62,7 @@ class DispatchEnv(gymnasium.Env[Observation, np.int64]):
 
     def step(self, action: np.int64) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         simulator, before = self._simulator, self._severity()
-        after = simulator.solve(simulator.controls.apply(self._now.points, np.array([action]))[0])
+        after = simulator.act(self._now.points, np.array([action]))
         if not after.converged[0]:
             return self._observation(), -1.0, True, False, self._info()
         self._now, self._steps = after, self._steps + 1

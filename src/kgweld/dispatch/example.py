@@ -106,14 +106,14 @@ def demo(
 
 def _resolved_alone(grid: Grid, graph: DispatchGraph, start: Solved) -> float:
     model = Model(grid, graph)
-    policy = Policy([model.following(Routes(graph, graph.is_secure))])
+    policy = Policy([model.following(Routes(graph))])
     return round(float(play(model, model, start, policy).resolved.mean()), 4)
 
 
 def _path(model: Model, state: Solved, actions: Ints) -> Iterator[Solved]:
     yield state
     for action in actions[actions >= 0]:
-        yield (state := model.solve(model.controls.apply(state.points, np.array([action]))[0]))
+        yield (state := model.act(state.points, np.array([action])))
 
 
 def _replay(model: Model, paths: list[list[Solved]], actions: Ints) -> str:

@@ -33,7 +33,7 @@ def demonstrations(graph: DispatchGraph | str | PathLike[str]) -> pl.DataFrame:
 def export(graph: DispatchGraph | str | PathLike[str], folder: str | PathLike[str]) -> list[Path]:
     """Write the demonstrations, action masks, groups and transitions. Returns the files."""
     graph = load(graph)
-    routes = Routes(graph, graph.is_secure)
+    routes = Routes(graph)
     masks = pl.DataFrame(routes.merits > 0, routes.actions, orient="row").cast(pl.Int8)
     files = {
         "manifest.json": json_writer(graph.manifest.stored()),

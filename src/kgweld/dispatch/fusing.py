@@ -10,7 +10,7 @@ import polars as pl
 
 from kgweld.dispatch.equipment import link_equipment
 from kgweld.dispatch.graph import DispatchGraph, load
-from kgweld.dispatch.manifest import EVENTS, Manifest
+from kgweld.dispatch.manifest import Manifest
 from kgweld.dispatch.merging import merged
 from kgweld.dispatch.states import CONTROLS, SEPARATOR
 from kgweld.errors import InputError, reading
@@ -89,7 +89,7 @@ def _translated(graph: DispatchGraph, into: Manifest, linked: Mapping[str, str])
     parts = pl.col("outages", "critical").str.split(SEPARATOR)
     renamed = {name: equipment(name) for name in [*own.equipment, *linked]}
     records = graph.records.rename(controls | indicators, strict=False).with_columns(
-        pl.col("action").replace(actions | dict(zip(EVENTS, EVENTS, strict=True))),
+        pl.col("action").replace(actions),
         parts.list.eval(pl.element().str.strip_chars().replace(renamed)).list.join(SEPARATOR),
     )
     changed = [(centre, ours, theirs) for theirs, ours in sorted(linked.items()) if ours != theirs]

@@ -18,7 +18,9 @@ SAMPLES, STRANGE = 200, 2.0
 class Routes:
     """The chance of reaching the goal by doing as dispatchers did, discounted for each step."""
 
-    def __init__(self, graph: DispatchGraph, goal: Mask) -> None:
+    def __init__(self, graph: DispatchGraph, goal: Mask | None = None) -> None:
+        """`goal` marks groups, and by default the secure ones."""
+        goal = graph.is_secure if goal is None else goal
         self._graph, self.actions = graph, list(graph.manifest.actions)
         moves = graph.transitions.filter(~pl.col("relation").is_in(EVENTS))
         head, counts = graph.numbers(moves["head"]), moves["count"].to_numpy()

@@ -86,7 +86,7 @@ def _rows(
     """A `studied` state lists the next outages that would break a limit."""
     critical = None
     if studied:
-        outages = simulator.critical_outages(solved) @ simulator.controls.single_outages()
+        outages = simulator.critical_outages(solved)
         critical = _named(simulator.grid, outages).replace("", "none")
     return state_table(simulator.grid, solved).select(
         pl.lit(pl.Series("episode", episodes, pl.Int64)),

@@ -38,9 +38,6 @@ class Points:
         columns = zip(*(vars(part).values() for part in parts), strict=True)
         return cls(*map(np.concatenate, columns))
 
-    def copy(self) -> "Points":
-        return self[np.arange(len(self))]
-
 
 @dataclass(frozen=True)
 class Solved:

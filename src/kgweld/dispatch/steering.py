@@ -9,7 +9,7 @@ import numpy as np
 from kgweld.dispatch.controls import Controls
 from kgweld.dispatch.grid import Grid
 from kgweld.dispatch.manifest import Manifest
-from kgweld.dispatch.solver import Solved, Solver
+from kgweld.dispatch.solver import Points, Solved, Solver
 from kgweld.kernels import Floats, Ints, Mask
 
 MOST_STEPS = 12
@@ -49,6 +49,10 @@ class Simulator:
         """A `manifest` may set other limits for the grid's indicators, and choose its actions."""
         self.grid, self.manifest = grid, manifest or grid.manifest
         self.controls, self.solve = Controls(grid, self.manifest), Solver(grid).solve
+
+    def act(self, points: Points, actions: Ints) -> Solved:
+        """The state after one action for each point."""
+        return self.solve(self.controls.apply(points, actions)[0])
 
     def full_search(self) -> Policy:
         count = len(self.manifest.actions)
@@ -108,7 +112,7 @@ class Simulator:
             row, action = np.nonzero(tried)
             if not len(row):
                 break
-            trials = self.solve(self.controls.apply(before.points[row], action)[0])
+            trials = self.act(before.points[row], action)
             trials.states[:] += bias[row]
             excess = self.manifest.excess(trials.states)
             outcome = np.where(trials.converged, excess.sum(axis=1), np.inf)
@@ -131,7 +135,7 @@ class Simulator:
         return self.controls.apply(solved.points[row], action)[1].reshape(-1, count)
 
     def critical_outages(self, solved: Solved, bias: Floats | None = None) -> Mask:
-        """Which of `Controls.single_outages` would break a limit, shaped (states, outages)."""
+        """Which next outages would break a limit, shaped (states, `Grid.outage_names`)."""
         outages = self.controls.single_outages()
         row, outage = np.divmod(np.arange(len(solved) * len(outages)), len(outages))
         before = solved.points[row]
@@ -139,7 +143,7 @@ class Simulator:
         after = self.solve(points)
         after.states[:] += 0 if bias is None else bias[row]
         breaks = ~covered | ~after.converged | (self.manifest.severity(after.states) > 0)
-        return (breaks & (points.out != before.out).any(axis=1)).reshape(-1, len(outages))
+        return (breaks & (points.out != before.out).any(axis=1)).reshape(-1, len(outages)) @ outages
 
 
 def _best(merits: Floats, count: int) -> Mask:

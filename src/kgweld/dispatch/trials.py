@@ -91,7 +91,7 @@ def fresh_emergencies(truth: Model, count: int, seed: int) -> Emergencies:
 def compare(
     truth: Model, model: Model, start: Solved, progress: Progress | None
 ) -> dict[str, Trial]:
-    routes = Routes(model.graph, model.graph.is_secure)
+    routes = Routes(model.graph)
     policies = {
         RECOMMENDED: model.policy(routes),
         GRAPH_ALONE: Policy([model.following(routes)]),

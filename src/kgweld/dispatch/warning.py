@@ -76,8 +76,7 @@ def _drift(graph: DispatchGraph, states: Floats) -> tuple[Floats, Any]:
 
 
 def _studied(model: Model, table: pl.DataFrame) -> tuple[list[str], Mask]:
-    critical = model.critical_outages(*model.fitted(table)) @ model.controls.single_outages()
-    return model.grid.outage_names, critical
+    return model.grid.outage_names, model.critical_outages(*model.fitted(table))
 
 
 def _foreseen(graph: DispatchGraph, states: Floats) -> tuple[list[str], Mask]:

@@ -15,6 +15,7 @@ from kgweld.kernels import Floats, Mask
 from kgweld.sparse import Rows
 from kgweld.workers import Workers
 
+LIKELY = 0.1
 NO_EVIDENCE = -4.5  # the log-odds of a pair whose measurements are all zero
 
 
@@ -24,6 +25,7 @@ class Side:
 
     graph: Topology
     matches: Rows  # entity -> entities of the other graph, valued by belief
+    likely: Rows  # those of the matches that a search walks through
     matched: Floats  # each entity's total belief
     searching: Mask  # the entities that need new candidates
 
@@ -48,7 +50,13 @@ class Context:
     ) -> "Context":
         rows = beliefs.rows()
         left, right = (
-            Side(graph, matches, np.minimum(matches.totals(), 1), asks)
+            Side(
+                graph,
+                matches,
+                matches.keeping(matches.values >= LIKELY),
+                np.minimum(matches.totals(), 1),
+                asks,
+            )
             for graph, matches, asks in zip(
                 graphs, (rows, rows.transposed()), searching, strict=True
             )

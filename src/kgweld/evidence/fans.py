@@ -16,8 +16,7 @@ ANY_RELATION = 0.1  # the worth of a shared neighbour when the relations do not 
 
 def search_through_fans(near: Side, far: Side, agreement: Rows) -> Search:
     """`agreement` maps near roles to far roles."""
-    likely = near.matches.keeping(near.matches.values >= 0.1)
-    queries = partial(_queries, near.graph, far.graph, likely, agreement)
+    queries = partial(_queries, near.graph, far.graph, near.likely, agreement)
     # Hubs are near everything, and would otherwise fill every list.
     appeal = far.appeal() / (1 + far.graph.degrees()) ** 0.25
     # In a dense graph, many entities share a few neighbours by chance.

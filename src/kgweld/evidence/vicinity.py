@@ -72,8 +72,7 @@ class VicinityEvidence(Evidence):
 class _View:
     def __init__(self, vicinities: Vicinities, side: Side) -> None:
         self.vicinities, self.side, self.norms = vicinities, side, vicinities.norms(side)
-        self._likely = side.matches.keeping(side.matches.values >= 0.1)
 
     def images(self, entities: Ints) -> Rows:
         """Their vicinities, carried over into the other graph."""
-        return self.vicinities.members.through(entities, self._likely)
+        return self.vicinities.members.through(entities, self.side.likely)

@@ -79,16 +79,14 @@ class Loop:
             questions = exam.questions(pairs, measured, compete(pairs))
             judge = replace(judge, scorer=judge.scorer.fitted(questions))
             pairs = pairs.scored(round.rescored(judge))
-        is_free = closing and problem.many
-        beliefs = pairs.scored(
-            (choose_freely(pairs, is_free) if is_free else compete(pairs)).belief
-        )
+        many = problem.many if closing else None
+        beliefs = pairs.scored((choose_freely(pairs, many) if many else compete(pairs)).belief)
 
         leanings, reasons = state.leanings, None
         if schedule.done and examined and len(exam.decoys):
             left, right = problem.graphs
             leanings = overlap.leanings(exam, beliefs, (left.degrees(), right.degrees()))
-        if schedule.done and not is_free:
+        if schedule.done and not many:
             beliefs.score[:] *= 1 - MEMORY
             beliefs.score[beliefs.among(held)] += MEMORY * held.without(barred).score
         if closing:

@@ -19,7 +19,7 @@ Statement = tuple[str, str, str, str | None, str | None]
 
 
 def read_lines(file: File, parse: Callable[[str], Iterator[Statement]]) -> pl.DataFrame:
-    """Most lines need no parsing, and are cut up as columns, which is five times faster.
+    """Most lines need no parsing, and are cut up as columns, which is faster.
 
     The others go to `parse` one by one, so that an open quote swallows none of the next.
     """

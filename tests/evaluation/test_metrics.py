@@ -42,3 +42,9 @@ def test_a_partner_that_is_no_candidate_is_a_miss():
     candidates = pl.DataFrame({"left": ["a", "b", "b", "c"], "right": ["A", "A", "B", "A"]})
     ranking = rank(candidates, pl.DataFrame({"left": list("abcd"), "right": list("ABCD")}))
     assert (ranking.hits_at_1, ranking.hits_at_10, ranking.mrr) == (1 / 4, 2 / 4, 1.5 / 4)
+
+
+def test_with_many_recall_is_over_that_sides_entities():
+    gold = [("u1", "p"), ("u2", "p"), ("u3", "p"), ("u4", "q")]
+    assert kgweld.evaluate(gold[:2], gold).recall == 1 / 2
+    assert kgweld.evaluate(gold[:3], gold, many="left").recall == 3 / 4

@@ -17,7 +17,7 @@ from kgweld.cli.options import (
     chosen_method,
 )
 from kgweld.cli.progress import showing_progress
-from kgweld.settings import Device, Evidence, Method, Setting
+from kgweld.settings import Device, Evidence, Method, Setting, Side
 
 app = typer.Typer()
 
@@ -29,10 +29,13 @@ def evaluate(
     no_counterpart: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Ids known to have none, one on each line.")
     ] = None,
+    many: Annotated[
+        Side | None, typer.Option(help="As for align. Recall is then over that side's entities.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Score links against a gold standard, leaving out the seeds."""
-    score = kgweld.evaluate(links, gold, no_counterpart=no_counterpart)
+    score = kgweld.evaluate(links, gold, no_counterpart=no_counterpart, many=many)
     printing.show(asdict(score), printing.describe_score(score), as_json)
 
 

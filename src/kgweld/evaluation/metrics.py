@@ -11,6 +11,7 @@ from scipy.sparse.csgraph import maximum_bipartite_matching
 from kgweld.alignment import Alignment
 from kgweld.readers.links import read_ids, read_links
 from kgweld.seeds import PAIR
+from kgweld.settings import Side, check_member
 
 CONFIDENT = 0.9
 
@@ -25,7 +26,7 @@ class Score:
     links: int
     judged: int  # links with an end that the gold, or the list without counterparts, knows
     correct: int
-    gold: int  # the size of the gold's largest one-to-one subset
+    gold: int  # the most gold pairs that can be links at once
     confident_precision: float  # of the judged links with confidence 0.9 or more
     confident_mean: float  # their mean confidence
     confident_share: float  # of all links
@@ -40,12 +41,17 @@ class Ranking:
     mrr: float
 
 
-def evaluate(links: Any, gold: Any, *, no_counterpart: Any = None) -> Score:
+def evaluate(
+    links: Any, gold: Any, *, no_counterpart: Any = None, many: str | None = None
+) -> Score:
     """Score an `Alignment`, or links in any form that `seeds` takes, against gold links.
 
     Args:
         no_counterpart: Ids known to have none, as a sequence or a file with one on each line.
+        many: `left` or `right`, if several entities of that side may link to the same one.
+            Recall is then over that side's entities in the gold.
     """
+    side = None if many is None else check_member("side", many, Side)
     nothing = pl.Series(dtype=pl.String)
     made = read_links(links.links if isinstance(links, Alignment) else links, nothing).pairs
     ids = pl.concat([made["left"], made["right"]])
@@ -57,14 +63,14 @@ def evaluate(links: Any, gold: Any, *, no_counterpart: Any = None) -> Score:
     seeds, found = made.filter("is_seed"), made.filter(~pl.col("is_seed"))
     judged = found.filter(
         pl.any_horizontal(
-            pl.col(side).is_in(pl.concat([truth[side], alone]).implode()) for side in PAIR
+            pl.col(end).is_in(pl.concat([truth[end], alone]).implode()) for end in PAIR
         )
     )
     truth = truth.join(seeds, on="left", how="anti").join(seeds, on="right", how="anti")
     correct = judged.join(truth, on=PAIR, how="semi")
-    reachable = _largest_one_to_one(truth)
+    reachable = _most_links(truth, side)
     precision = _ratio(correct.height, judged.height)
-    recall = _ratio(_largest_one_to_one(correct), reachable)
+    recall = _ratio(_most_links(correct, side), reachable)
     confident_found, confident_judged, confident_correct = (
         int((part["confidence"] >= CONFIDENT).sum()) for part in (found, judged, correct)
     )
@@ -91,9 +97,10 @@ def rank(candidates: pl.DataFrame, gold: pl.DataFrame) -> Ranking:
     return Ranking(*(_ratio(float(total), gold.height) for total in totals))
 
 
-def _largest_one_to_one(pairs: pl.DataFrame) -> int:
-    if pairs.is_empty():
-        return 0
+def _most_links(pairs: pl.DataFrame, many: Side | None) -> int:
+    """How many of the pairs can be links at once."""
+    if many or pairs.is_empty():
+        return pairs[many or "left"].n_unique()
     rows, columns = (pairs[side].rank("dense").to_numpy().astype(np.int32) for side in PAIR)
     matched = maximum_bipartite_matching(csr_array((np.ones(len(rows)), (rows, columns))))
     return int((matched >= 0).sum())

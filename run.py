@@ -2,7 +2,7 @@
 
 python3 run.py demo     or any other kgweld command
 python3 run.py test     the tests; further arguments go to pytest
-python3 run.py lint     ruff and mypy
+python3 run.py lint     ruff, mypy and import-linter
 """
 
 import os
@@ -46,6 +46,7 @@ def main(arguments: "list[str]") -> None:
         python("-m", "ruff", "check", ".")
         python("-m", "ruff", "format", "--check", ".")
         python("-m", "mypy")
+        python("-c", "from importlinter.cli import lint_imports_command as main; main()")
     else:
         python("-m", "kgweld", *arguments, cwd=None)
 

@@ -5,9 +5,9 @@ import polars as pl
 from sklearn.feature_extraction.text import TfidfVectorizer
 from tasks import SIDES, Case
 
-from kgweld.candidates import Candidates
-from kgweld.graph import Graph
-from kgweld.matching.assignment import assign
+from kgweld.core.candidates import Candidates
+from kgweld.core.graph import Graph
+from kgweld.resolve.assignment import assign
 
 CANDIDATES, BLOCK = 10, 500
 SHORT = 100  # characters, on average, of a property that is part of an entity's text

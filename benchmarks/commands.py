@@ -22,8 +22,8 @@ from timing import time_command
 
 import kgweld
 from kgweld import dispatch
-from kgweld.writers.fused import FORMATS
-from kgweld.writers.links import export_links
+from kgweld.api.export import export_links
+from kgweld.fusion.writers.formats import FORMATS
 
 SEED = 11  # which nothing was tuned on
 SIZES = ((2_000, "case30", 50), (50_000, "case118", 100))  # entities; a grid and its episodes

@@ -9,12 +9,12 @@ import time
 import numpy as np
 
 from kgweld import dispatch
-from kgweld.dispatch.building import steps_to_violation
-from kgweld.dispatch.manifest import WAIT
-from kgweld.dispatch.model import Model
-from kgweld.dispatch.precedents import Routes
-from kgweld.dispatch.simulation import state_table
-from kgweld.dispatch.trials import fresh_emergencies, play
+from kgweld.dispatch.advice.binding import GridBinding
+from kgweld.dispatch.advice.trials import fresh_emergencies, play
+from kgweld.dispatch.graph.building import steps_to_violation
+from kgweld.dispatch.graph.precedents import Routes
+from kgweld.dispatch.records.simulation import state_table
+from kgweld.grid.manifest import WAIT
 
 
 def report(name: str, flagged: np.ndarray, true: np.ndarray) -> None:
@@ -28,10 +28,10 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
     grid, graph = dispatch.load_grid(), dispatch.load(arguments.graph)
-    truth = Model(grid, graph)
+    truth = GridBinding(grid, graph)
     drawn = fresh_emergencies(truth, 1000, arguments.seed)
     for error in (0, 0.05):
-        model = Model(grid.with_impedances_off(error), graph)
+        model = GridBinding(grid.with_impedances_off(error), graph)
         trial = play(truth, model, drawn.after, model.policy(Routes(graph)))
         early = (trial.resolved & (trial.actions[:, 8] < 0)).mean()
         print(f"Impedances off by {error:.0%}: {trial.summary()}; within 8 steps {early:.3f}")

@@ -16,14 +16,14 @@ from scipy.optimize import linear_sum_assignment
 from scipy.spatial.distance import cdist
 
 from kgweld import Graph, dispatch
-from kgweld.dispatch.graph import DispatchGraph
-from kgweld.dispatch.manifest import Kind
+from kgweld.core.settings import Ipea, Setting, Settings
+from kgweld.dispatch.graph.groups import DispatchGraph
 from kgweld.evaluation.protocols import judge, pose
-from kgweld.matching.numbering import Numbered
-from kgweld.methods import matcher
-from kgweld.settings import Ipea, Setting, Settings
-from kgweld.stages import Stages
-from kgweld.workers import Execution, working
+from kgweld.grid.manifest import Kind
+from kgweld.methods.numbering import Numbered
+from kgweld.methods.registry import matcher
+from kgweld.runtime.execution import Execution, working
+from kgweld.runtime.stages import Stages
 
 EPISODES, DROPPED = 5200, 0.2
 METHODS = {

@@ -12,9 +12,9 @@ import networkx
 import polars as pl
 
 import kgweld
+from kgweld.core.settings import BenchmarkEvidence
 from kgweld.evaluation.protocols import load, seed_sets
-from kgweld.report.queue import review_queue
-from kgweld.settings import Evidence
+from kgweld.review.queue import review_queue
 
 ANSWERS, SPLITS = 200, 3
 Pair = tuple[str, str]
@@ -57,7 +57,7 @@ def five_graphs(folder: Path) -> None:
 
 def review(folder: Path) -> None:
     """The gold accepts a pair, or rejects it and picks the counterpart. It skips unknown ones."""
-    data, gains = load(folder, Evidence.STRUCTURE), {"queue": [], "random links": []}
+    data, gains = load(folder, BenchmarkEvidence.STRUCTURE), {"queue": [], "random links": []}
     right_of, left_of = dict(data.gold.rows()), dict(data.gold.select("right", "left").rows())
     for split, seeds in enumerate(seed_sets(data, 0.02, SPLITS)):
 
@@ -77,7 +77,7 @@ def review(folder: Path) -> None:
         first, before = run([], [])
         links = first.links.filter(origin="found").select("left", "right")
         shuffled = links.sample(fraction=1, shuffle=True, seed=split)
-        for name, pairs in (("queue", review_queue(first._casebook)), ("random links", shuffled)):
+        for name, pairs in (("queue", review_queue(first._store)), ("random links", shuffled)):
             known = [(a, b) for a, b in pairs.rows() if a in right_of or b in left_of][:ANSWERS]
             accepted = [(a, right_of[a]) for a, _ in known if a in right_of]
             rejected = [(a, b) for a, b in known if right_of.get(a) != b]

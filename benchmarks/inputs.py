@@ -8,7 +8,7 @@ import polars as pl
 import kgweld
 from kgweld.evaluation.generator import GraphPair, generate
 from kgweld.evaluation.registers import generate_registers
-from kgweld.readers.benchmarks import read_benchmark
+from kgweld.io.readers.benchmarks import read_benchmark
 
 LABEL = "http://www.w3.org/2000/01/rdf-schema#label"
 DENSITY = 2.2  # which gives four edges to an entity

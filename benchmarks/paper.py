@@ -14,8 +14,8 @@ from typing import NamedTuple
 from matplotlib.figure import Figure
 from paper_trials import KS, Trial, Trials
 
-from kgweld.ipea.method import using_threads
-from kgweld.settings import Choice, Fusion, Ipea, Setting, available_cores
+from kgweld.core.settings import Choice, Ipea, Setting, ViewWeighting, available_cores
+from kgweld.methods.ipea.method import using_threads
 
 LANGUAGES = ("zh", "ja", "fr")
 FULL, ONCE = Ipea(), Ipea(iterations=1)
@@ -52,7 +52,7 @@ def exhibits(splits: int) -> list[Exhibit]:
     encoders = {"GAT": replace(ONCE, relations=False), "KGAT": ONCE}
     ablations = {
         "Whole": FULL,
-        "Plain sum": Ipea(fusion=Fusion.SUM),
+        "Plain sum": Ipea(fusion=ViewWeighting.SUM),
         "Independent choice": Ipea.dat_style(),
         "No iteration": ONCE,
     }

@@ -11,15 +11,15 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from kgweld.candidates import Candidates
+from kgweld.core.candidates import Candidates
+from kgweld.core.settings import BenchmarkEvidence, Choice, Ipea, Setting, Settings
 from kgweld.evaluation.protocols import judge, load, pose, seed_sets
-from kgweld.ipea.choice import choose
-from kgweld.ipea.loop import Decision, Loop
-from kgweld.ipea.method import conclude
-from kgweld.ipea.nearest import nearest
-from kgweld.matching.numbering import Numbered, numbered_pairs
-from kgweld.seeds import PAIR
-from kgweld.settings import Choice, Evidence, Ipea, Setting, Settings
+from kgweld.io.seeds import PAIR
+from kgweld.methods.ipea.choice import choose
+from kgweld.methods.ipea.loop import Decision, IpeaLoop
+from kgweld.methods.ipea.method import conclude
+from kgweld.methods.ipea.nearest import nearest
+from kgweld.methods.numbering import Numbered, numbered_pairs
 
 KS = (1, 2, 3, 5, 10, 15, 20)
 Figures = dict[str, float]
@@ -72,13 +72,13 @@ class _Start:
     """A problem, and an encoder that has been trained on its seeds."""
 
     def __init__(self, data: Path, trial: Trial, device: torch.device) -> None:
-        pair = load(data / f"benchmarks/dbp15k_{trial.language}_en", Evidence.TRANSLATED)
+        pair = load(data / f"benchmarks/dbp15k_{trial.language}_en", BenchmarkEvidence.TRANSLATED)
         seeds = seed_sets(pair, trial.seed_share, trial.split + 1)[-1]
         self._setting, self._test = trial.setting, pair.gold.join(seeds, on=PAIR, how="anti")
         self._sides = Numbered.pair(pair.left, pair.right)
         self._truth = numbered_pairs(self._test, *self._sides)
         problem = pose(self._sides, seeds, self._test, trial.setting)
-        self._loop = Loop(problem, trial.options, device)
+        self._loop = IpeaLoop(problem, trial.options, device)
         self._loop.train(Candidates.none(problem.seeds.shape))
         self._comparison = self._loop.compare()
 
@@ -92,7 +92,7 @@ class _Start:
             figures.append(self._score(loop, decision))
         return figures
 
-    def _score(self, loop: Loop, decision: Decision) -> Figures:
+    def _score(self, loop: IpeaLoop, decision: Decision) -> Figures:
         matching = conclude(loop, decision, Settings.threshold)
         figures = asdict(judge(matching, self._sides, self._test, self._setting))
         if self._setting == Setting.OPEN:

@@ -11,9 +11,9 @@ import numpy as np
 import polars as pl
 
 import kgweld
+from kgweld.core.graph import Graph
+from kgweld.core.settings import BenchmarkEvidence
 from kgweld.evaluation import protocols
-from kgweld.graph import Graph
-from kgweld.settings import Evidence
 
 SIDES = ["left", "right"]
 FAMILIES = {
@@ -143,7 +143,7 @@ def _subfolders(folder: Path) -> list[Path]:
 
 
 def _benchmark_case(folder: Path, evidence: str, share: float) -> Case:
-    data = protocols.load(folder, Evidence(evidence))
+    data = protocols.load(folder, BenchmarkEvidence(evidence))
     [seeds] = protocols.seed_sets(data, None if data.folds else share, 1)
     test = data.gold.join(seeds, SIDES, "anti")
     return Case(data.left, data.right, test, seeds, _ids([]), {"same_ids": False})

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import kgweld
-from kgweld.writers.links import export_links
+from kgweld.api.export import export_links
 
 STORED = Path(__file__).parent / "stored"
 

@@ -2,18 +2,18 @@
 
 from typing import TYPE_CHECKING
 
-from kgweld.errors import InputError
-from kgweld.lazy import lazy_names
-from kgweld.settings import Ipea
+from kgweld.core.errors import InputError
+from kgweld.core.settings import Ipea
+from kgweld.runtime.lazy import lazy_names
 
 if TYPE_CHECKING:
     from kgweld import dispatch
-    from kgweld.alignment import Alignment, align
+    from kgweld.api.alignment import Alignment, align
+    from kgweld.api.fused_graph import FusedGraph, fuse
+    from kgweld.core.graph import Graph
     from kgweld.evaluation.metrics import Score, evaluate
-    from kgweld.explanation import Explanation, explain
-    from kgweld.fusing import FusedGraph, fuse
-    from kgweld.graph import Graph
-    from kgweld.readers.graphs import read
+    from kgweld.io.readers.graphs import read
+    from kgweld.results.explanation import Explanation, explain
 
 __all__ = [
     "Alignment",
@@ -34,17 +34,17 @@ __all__ = [
 __getattr__ = lazy_names(
     __name__,
     {
-        "Alignment": "alignment",
-        "Explanation": "explanation",
-        "FusedGraph": "fusing",
-        "Graph": "graph",
+        "Alignment": "api.alignment",
+        "Explanation": "results.explanation",
+        "FusedGraph": "api.fused_graph",
+        "Graph": "core.graph",
         "Score": "evaluation.metrics",
-        "align": "alignment",
+        "align": "api.alignment",
         "dispatch": "dispatch",
         "evaluate": "evaluation.metrics",
-        "explain": "explanation",
-        "fuse": "fusing",
-        "read": "readers.graphs",
+        "explain": "results.explanation",
+        "fuse": "api.fused_graph",
+        "read": "io.readers.graphs",
     },
 )
 

@@ -1,9 +1,9 @@
 import pytest
 
 from kgweld import dispatch
-from kgweld.dispatch.events import Events
-from kgweld.dispatch.simulation import state_table
-from kgweld.dispatch.steering import Simulator
+from kgweld.dispatch.records.simulation import state_table
+from kgweld.grid.events import Events
+from kgweld.grid.steering import Simulator
 
 
 @pytest.fixture(scope="session")

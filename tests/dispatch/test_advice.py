@@ -7,8 +7,8 @@ import pytest
 from gymnasium.utils.env_checker import check_env
 
 from kgweld import InputError, dispatch
-from kgweld.dispatch.page import render
-from kgweld.dispatch.simulation import state_table
+from kgweld.dispatch.example.page import render
+from kgweld.dispatch.records.simulation import state_table
 
 
 @pytest.fixture(scope="module")

@@ -5,7 +5,7 @@ import pytest
 from polars.testing import assert_frame_equal
 
 from kgweld import InputError, dispatch
-from kgweld.dispatch.renaming import renamed
+from kgweld.dispatch.records.renaming import renamed
 
 
 @pytest.fixture(scope="module")

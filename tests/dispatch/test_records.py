@@ -4,7 +4,7 @@ from polars.testing import assert_frame_equal
 
 import kgweld
 from kgweld import InputError, dispatch
-from kgweld.dispatch.records import read_records
+from kgweld.dispatch.records.episodes import read_records
 
 SMALL = """episode,step,action,loading:a,voltage:b
 1,0,shed,120.5,1.01

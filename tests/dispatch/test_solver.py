@@ -6,8 +6,8 @@ from pypower.case39 import case39
 from scipy.io import savemat
 
 from kgweld import InputError, dispatch
-from kgweld.dispatch.grid import BR_B, BR_R, BR_X, PMAX, QMAX, QMIN, RATE_A, TAP
-from kgweld.dispatch.manifest import Kind
+from kgweld.grid.manifest import Kind
+from kgweld.grid.network import BR_B, BR_R, BR_X, PMAX, QMAX, QMIN, RATE_A, TAP
 
 
 def pandapower_voltages(grid, point):

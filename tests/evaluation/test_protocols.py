@@ -4,8 +4,8 @@ import polars as pl
 import pytest
 
 import kgweld
+from kgweld.core.settings import BenchmarkEvidence, Setting
 from kgweld.evaluation.protocols import benchmark
-from kgweld.settings import Evidence, Setting
 
 
 def write(path, table):
@@ -35,8 +35,10 @@ def write_dbp15k(folder, graphs, gold):
 def test_dbp15k_layout_in_both_settings(alignment, pair, tmp_path):
     write_dbp15k(tmp_path, (alignment.left, alignment.right), pair.gold)
     structure = benchmark(tmp_path, splits=2)
-    names = benchmark(tmp_path, evidence=Evidence.TRANSLATED)["mean"]
-    closed = benchmark(tmp_path, evidence=Evidence.TRANSLATED, setting=Setting.CLOSED)["mean"]
+    names = benchmark(tmp_path, evidence=BenchmarkEvidence.TRANSLATED)["mean"]
+    closed = benchmark(tmp_path, evidence=BenchmarkEvidence.TRANSLATED, setting=Setting.CLOSED)[
+        "mean"
+    ]
     assert structure["splits"][0] != structure["splits"][1]
     assert 0.6 < structure["mean"]["f1"] < names["f1"]
     assert 0.9 < closed["hits_at_1"] <= closed["mrr"] <= closed["hits_at_10"]
@@ -60,7 +62,9 @@ def test_ids_names_and_order_give_nothing_away(tmp_path, setting, figure):
     result = benchmark(tmp_path, setting=setting)["mean"]
     assert result["seeds"] == 50
     assert result[figure] < 0.05
-    assert benchmark(tmp_path, setting=setting, evidence=Evidence.NAMES)["mean"][figure] > 0.9
+    assert (
+        benchmark(tmp_path, setting=setting, evidence=BenchmarkEvidence.NAMES)["mean"][figure] > 0.9
+    )
 
 
 def test_another_folder_is_refused(tmp_path):

@@ -11,8 +11,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import kgweld
-from kgweld.graph import ATTRIBUTE_SCHEMA, EDGE_SCHEMA, Graph
-from kgweld.spreadsheets import unescaped
+from kgweld.core.graph import ATTRIBUTE_SCHEMA, EDGE_SCHEMA, Graph
+from kgweld.io.spreadsheets import unescaped
 
 with warnings.catch_warnings(action="ignore"):
     import rdflib

@@ -5,7 +5,7 @@ import gc
 import sys
 
 from kgweld.cli.commands import app
-from kgweld.errors import InputError
+from kgweld.core.errors import InputError
 
 YOUNG_OBJECTS = 200_000
 

@@ -25,7 +25,7 @@ from kgweld.cli.options import (
 )
 from kgweld.cli.progress import showing_progress
 from kgweld.cli.reading import Reading, with_reading
-from kgweld.settings import Device, Method, Settings, Side
+from kgweld.core.settings import Device, Method, Settings, Side
 
 app = typer.Typer()
 
@@ -85,8 +85,8 @@ def align(
 ) -> None:
     """Link the entities of two graphs."""
     limit_threads(threads)
-    from kgweld.writers.run_folder import CHECKPOINTS, FILES
-    from kgweld.writers.staging import check_folder
+    from kgweld.io.staging import check_folder
+    from kgweld.results.run_folder import CHECKPOINTS, FILES
 
     options = reading.for_each(2)
     check_folder(output, FILES, [left, right, *(seeds or []), *(reject or [])])
@@ -136,6 +136,6 @@ def export(
     output: OutputFile,
 ) -> None:
     """Write a run's links as owl:sameAs (.nt, .ttl), SSSOM (.tsv) or an OAEI Alignment (.rdf)."""
-    from kgweld.writers.links import export_links
+    from kgweld.api.export import export_links
 
     print(f"Wrote {export_links(folder, output):,} links to {output}")

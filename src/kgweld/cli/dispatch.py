@@ -10,7 +10,7 @@ from kgweld import dispatch
 from kgweld.cli import printing
 from kgweld.cli.options import AsJson, Methods, Output, single
 from kgweld.cli.progress import showing_progress
-from kgweld.settings import Method, Region, Tree
+from kgweld.core.settings import Method, Region, Tree
 
 app = typer.Typer(no_args_is_help=True, help="Power grid dispatch graphs: decision support.")
 
@@ -69,7 +69,7 @@ def simulate(
     as_json: AsJson = False,
 ) -> None:
     """Write the records of a simulated centre, and their manifest."""
-    from kgweld.dispatch.records import check_records_path
+    from kgweld.dispatch.records.episodes import check_records_path
 
     check_records_path(output)
     with showing_progress() as progress:

@@ -8,17 +8,10 @@ import typer
 
 import kgweld
 from kgweld.cli import printing
-from kgweld.cli.options import (
-    AsJson,
-    OutputFile,
-    SameIds,
-    Threshold,
-    assignments,
-    single,
-)
+from kgweld.cli.options import AsJson, OutputFile, SameIds, Threshold, assignments, single
 from kgweld.cli.progress import showing_progress
 from kgweld.cli.reading import Reading, with_reading
-from kgweld.settings import Settings
+from kgweld.core.settings import Settings
 
 app = typer.Typer()
 
@@ -50,7 +43,7 @@ def fuse(
     reading: Reading,
 ) -> None:
     """Make one graph of several, keeping every fact and its source."""
-    from kgweld.writers.fused import check_output
+    from kgweld.fusion.writers.formats import check_output
 
     options = reading.for_each(len(graphs))
     check_output(output, to, [*graphs, *(links or []), *(seeds or [])])

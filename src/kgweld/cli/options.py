@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
-from kgweld.settings import Device, Ipea, Method
+from kgweld.core.settings import Device, Ipea, Method
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 Output = Annotated[Path, typer.Option("-o", "--output", metavar="DIR", help="The folder to write.")]

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 
-from kgweld.stages import Progress
+from kgweld.runtime.stages import Progress
 
 
 @contextmanager

@@ -8,16 +8,9 @@ import typer
 
 import kgweld
 from kgweld.cli import printing
-from kgweld.cli.options import (
-    AsJson,
-    Devices,
-    Encoders,
-    IpeaSettings,
-    Methods,
-    chosen_method,
-)
+from kgweld.cli.options import AsJson, Devices, Encoders, IpeaSettings, Methods, chosen_method
 from kgweld.cli.progress import showing_progress
-from kgweld.settings import Device, Evidence, Method, Setting, Side
+from kgweld.core.settings import BenchmarkEvidence, Device, Method, Setting, Side
 
 app = typer.Typer()
 
@@ -46,8 +39,8 @@ def benchmark(
         Setting, typer.Option(help="Candidates: every entity, or only test entities.")
     ] = Setting.OPEN,
     evidence: Annotated[
-        Evidence, typer.Option(help="What to use beside the structure.")
-    ] = Evidence.STRUCTURE,
+        BenchmarkEvidence, typer.Option(help="What to use beside the structure.")
+    ] = BenchmarkEvidence.STRUCTURE,
     seed_share: Annotated[
         float | None, typer.Option(metavar="P", help="By default the folder's folds, or else 0.3.")
     ] = None,

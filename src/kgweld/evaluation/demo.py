@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from kgweld.alignment import Alignment, align
-from kgweld.errors import InputError
+from kgweld.api.alignment import Alignment, align
+from kgweld.api.fused_graph import fuse
+from kgweld.core.errors import InputError
 from kgweld.evaluation.generator import generate
 from kgweld.evaluation.metrics import Score, evaluate
-from kgweld.fusing import fuse
-from kgweld.stages import Progress
+from kgweld.runtime.stages import Progress
 
 FUSED = "fused.trig"
 

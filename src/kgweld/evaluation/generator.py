@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from kgweld.kernels import Ints
+from kgweld.core.kernels import Ints
 
 KINDS = {
     "region": 0.01,

@@ -8,10 +8,10 @@ import polars as pl
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import maximum_bipartite_matching
 
-from kgweld.alignment import Alignment
-from kgweld.readers.links import read_ids, read_links
-from kgweld.seeds import PAIR
-from kgweld.settings import Side, check_member
+from kgweld.api.alignment import Alignment
+from kgweld.core.settings import Side, check_member
+from kgweld.io.readers.links import read_ids, read_links
+from kgweld.io.seeds import PAIR
 
 CONFIDENT = 0.9
 

@@ -8,21 +8,21 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from kgweld.candidates import Candidates
-from kgweld.encoders import EncoderChoice, encoder_name, load_encoder
-from kgweld.errors import InputError
+from kgweld.core.candidates import Candidates
+from kgweld.core.errors import InputError
+from kgweld.core.graph import Graph
+from kgweld.core.settings import BenchmarkEvidence, Ipea, Setting, Settings
 from kgweld.evaluation.metrics import Ranking, Score, evaluate, rank
-from kgweld.graph import Graph
-from kgweld.matching.numbering import Numbered
-from kgweld.matching.problem import Problem
-from kgweld.matching.result import Matching
-from kgweld.methods import matcher
-from kgweld.readers.benchmarks import Benchmark, read_benchmark, with_attribute_names
-from kgweld.results import named_pairs
-from kgweld.seeds import PAIR
-from kgweld.settings import Evidence, Ipea, Setting, Settings
-from kgweld.stages import Progress, Stages
-from kgweld.workers import Execution, working
+from kgweld.features.encoders import EncoderChoice, encoder_name, load_encoder
+from kgweld.io.readers.benchmarks import Benchmark, read_benchmark, with_attribute_names
+from kgweld.io.seeds import PAIR
+from kgweld.methods.numbering import Numbered
+from kgweld.methods.problem import Problem
+from kgweld.methods.registry import matcher
+from kgweld.methods.result import Matching
+from kgweld.results.tables import named_pairs
+from kgweld.runtime.execution import Execution, working
+from kgweld.runtime.stages import Progress, Stages
 
 USUAL_SEED_SHARE = 0.3
 
@@ -31,7 +31,7 @@ def benchmark(
     folder: Path,
     *,
     setting: Setting = Setting.OPEN,
-    evidence: Evidence = Evidence.STRUCTURE,
+    evidence: BenchmarkEvidence = BenchmarkEvidence.STRUCTURE,
     seed_share: float | None = None,
     splits: int = 1,
     method: str | Ipea = "fast",
@@ -43,7 +43,7 @@ def benchmark(
 
     Without `seed_share` it uses the folder's own folds, or else a random 30%.
     """
-    if evidence == Evidence.ATTRIBUTES and setting == Setting.OPEN:
+    if evidence == BenchmarkEvidence.ATTRIBUTES and setting == Setting.OPEN:
         raise InputError(
             "Only linked entities have attributes in these files, which gives them away",
             "Add --setting closed.",
@@ -63,11 +63,13 @@ def benchmark(
     return labels | {"splits": rows, "mean": means}
 
 
-def load(folder: Path, evidence: Evidence) -> Benchmark:
-    data = read_benchmark(folder, translated=evidence in (Evidence.TRANSLATED, Evidence.ATTRIBUTES))
-    if evidence == Evidence.ATTRIBUTES:
+def load(folder: Path, evidence: BenchmarkEvidence) -> Benchmark:
+    data = read_benchmark(
+        folder, translated=evidence in (BenchmarkEvidence.TRANSLATED, BenchmarkEvidence.ATTRIBUTES)
+    )
+    if evidence == BenchmarkEvidence.ATTRIBUTES:
         return with_attribute_names(data, folder)
-    if evidence == Evidence.STRUCTURE:
+    if evidence == BenchmarkEvidence.STRUCTURE:
         return replace(data, left=_nameless(data.left), right=_nameless(data.right))
     return data
 

@@ -1,0 +1,1 @@
+"""Merging linked graphs into one."""

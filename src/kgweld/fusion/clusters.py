@@ -6,11 +6,11 @@ from typing import Any
 
 import polars as pl
 
-from kgweld.errors import InputError
-from kgweld.graph import Graph
-from kgweld.readers.links import read_links
-from kgweld.seeds import PAIR, gather_known, same_ids_of
-from kgweld.settings import Settings
+from kgweld.core.errors import InputError
+from kgweld.core.graph import Graph
+from kgweld.core.settings import Settings
+from kgweld.io.readers.links import read_links
+from kgweld.io.seeds import PAIR, gather_known, same_ids_of
 
 ENDS = ["left_source", "left", "right_source", "right"]
 

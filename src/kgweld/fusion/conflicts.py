@@ -4,11 +4,11 @@ from collections.abc import Mapping
 
 import polars as pl
 
-from kgweld.errors import InputError
-from kgweld.graph import RDF_TYPE
-from kgweld.properties import called
-from kgweld.readers.cim import ENUMERATION
-from kgweld.values.parsing import PLACEHOLDER, as_number, without_namespace
+from kgweld.core.errors import InputError
+from kgweld.core.graph import RDF_TYPE
+from kgweld.core.literals import PLACEHOLDER, as_number
+from kgweld.core.names import called, local_names
+from kgweld.io.readers.cim import ENUMERATION
 
 SLOT = ["entity", "property", "language"]
 STATISTICS = ("mean", "min", "max")
@@ -75,7 +75,7 @@ def _conflicting(attributes: pl.DataFrame) -> pl.DataFrame:
         pl.when(~value.str.contains(r"^\s*(?:0\d|-?\d{16})")).then(
             pl.col("number").cast(pl.String)
         ),
-        pl.when(value.str.contains(ENUMERATION)).then(without_namespace(value)),
+        pl.when(value.str.contains(ENUMERATION)).then(local_names(value)),
         value.str.strip_chars(),
     )
     own, everyones = (

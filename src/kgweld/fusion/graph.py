@@ -7,8 +7,8 @@ from typing import Any
 
 import polars as pl
 
+from kgweld.core.graph import Graph
 from kgweld.fusion.conflicts import resolve
-from kgweld.graph import Graph
 
 
 @dataclass(frozen=True, repr=False, eq=False)

@@ -5,22 +5,24 @@ from itertools import combinations
 
 import polars as pl
 
-from kgweld.candidates import Candidates
+from kgweld.core.candidates import Candidates
+from kgweld.core.graph import Graph
+from kgweld.core.names import last_step
+from kgweld.core.settings import available_cores
+from kgweld.features.text.vectors import spelling_vectors
+from kgweld.features.values.correspondence import Correspondence
+from kgweld.features.values.fields import Fields
+from kgweld.features.values.pairing import pair_fields
+from kgweld.features.values.weighing import Weighing
 from kgweld.fusion.clusters import Clusters
-from kgweld.graph import Graph
-from kgweld.matching.numbering import Numbered
-from kgweld.matching.problem import Problem
-from kgweld.matching.result import Matching
-from kgweld.readers.labels import LABEL_NAMES, short_name
-from kgweld.results import SIDES
-from kgweld.settings import available_cores
-from kgweld.values.correspondence import Correspondence
-from kgweld.values.fields import Fields
-from kgweld.values.pairing import pair_fields
-from kgweld.values.text import spelling_vectors
-from kgweld.values.weighing import Weighing
-from kgweld.vocabularies import relations_table
-from kgweld.workers import Workers, working
+from kgweld.io.readers.labels import LABEL_NAMES
+from kgweld.methods.numbering import Numbered
+from kgweld.methods.problem import Problem
+from kgweld.methods.result import Matching
+from kgweld.results.relations import relations_table
+from kgweld.results.tables import SIDES
+from kgweld.runtime.execution import working
+from kgweld.runtime.workers import Workers
 
 # A narrower relation covers little of the broader one. A property may just have gaps on one side.
 RELATION_SHARE, PROPERTY_SHARE = 0.7, 0.8
@@ -93,7 +95,7 @@ def _equivalents(
         .rows()
     )
     labels = [graph.label_properties for graph in (left, right)]
-    if all(len(each) == 1 and short_name(each[0]) in LABEL_NAMES for each in labels):
+    if all(len(each) == 1 and last_step(each[0]) in LABEL_NAMES for each in labels):
         found.append(("property", labels[0][0], labels[1][0], False))
     return found
 

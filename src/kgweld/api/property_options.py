@@ -1,0 +1,59 @@
+"""The properties that a user pins to each other, or has ignored."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import replace
+from itertools import product
+
+import polars as pl
+
+from kgweld.core.graph import Graph
+from kgweld.core.names import called
+from kgweld.features.values.fields import NAME
+from kgweld.features.values.pairing import Pins
+from kgweld.features.values.weighing import Weighing
+from kgweld.io.readers.labels import label_entities
+
+
+def ignoring(left: Graph, right: Graph, names: Collection[str]) -> tuple[Graph, Graph]:
+    """The graphs without these properties and relations."""
+    if not names:
+        return left, right
+    known = [
+        *(name for graph in (left, right) for name in graph.attributes["property"].unique()),
+        *(name for graph in (left, right) for name in graph.edges["relation"].unique()),
+    ]
+    ignored = [found for name in names for found in called(name, known, "--ignore")]
+    return _without(left, ignored), _without(right, ignored)
+
+
+def pinned(left: Graph, right: Graph, pins: Iterable[tuple[str, str]]) -> set[tuple[str, str]]:
+    """The pairs by their full names. Every label property is the one field of names."""
+
+    def fields(graph: Graph, name: str) -> list[str]:
+        found = called(name, graph.attributes["property"].unique().to_list(), "--pin")
+        return [NAME if each in graph.label_properties else each for each in found]
+
+    return {
+        (a, b) for ours, theirs in pins for a in fields(left, ours) for b in fields(right, theirs)
+    }
+
+
+def unused_pins(pins: Pins, weighing: Weighing | None) -> list[str]:
+    comparisons = weighing.comparisons if weighing else []
+    used = {pair for c in comparisons for pair in product(c.left.properties, c.right.properties)}
+    return [
+        f"The pin {ours or 'names'}={theirs or 'names'} had no effect: their values do not compare."
+        for ours, theirs in sorted(set(pins) - used - {(NAME, NAME)})
+    ]
+
+
+def _without(graph: Graph, ignored: list[str]) -> Graph:
+    attributes = graph.attributes.filter(~pl.col("property").is_in(ignored))
+    labels = tuple(name for name in graph.label_properties if name not in ignored)
+    return replace(
+        graph,
+        entities=label_entities(graph.entities["id"], attributes, labels),
+        edges=graph.edges.filter(~pl.col("relation").is_in(ignored)),
+        attributes=attributes,
+        label_properties=labels,
+    )

@@ -1,0 +1,1 @@
+"""Finding the pairs that are worth measuring, without looking at all of them."""

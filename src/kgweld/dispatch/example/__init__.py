@@ -1,0 +1,1 @@
+"""The dispatch demo and its page."""

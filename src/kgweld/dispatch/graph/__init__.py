@@ -1,0 +1,1 @@
+"""Building and fusing dispatch graphs."""

@@ -1,0 +1,1 @@
+"""What dispatchers saw and did, read from files or simulated."""

@@ -1,0 +1,1 @@
+"""Measurements from names and other text."""

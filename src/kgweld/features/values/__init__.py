@@ -1,0 +1,1 @@
+"""Measurements from the values of corresponding properties."""

@@ -1,0 +1,120 @@
+"""Evidence from which properties and classes an entity has, whatever the values."""
+
+from functools import partial
+from types import MappingProxyType
+
+import numpy as np
+import polars as pl
+
+from kgweld.core.candidates import Candidates
+from kgweld.core.graph import IRI_DATATYPE, RDF_TYPE
+from kgweld.core.kernels import Floats
+from kgweld.core.names import name_keys
+from kgweld.core.sparse import Csr, paired_dots
+from kgweld.features.context import Context, Evidence, EvidenceSource
+
+DOUBT = 2.0  # unseen entities added to each count, so that one coincidence is not a rule
+LEAST_AGREEMENT = 0.15
+MOST_PROPERTIES = 64  # of one entity, the rarest first
+
+
+def property_source(
+    left: pl.DataFrame, right: pl.DataFrame, shape: tuple[int, int]
+) -> EvidenceSource:
+    return partial(PropertyEvidence, _having(left, shape[0]), _having(right, shape[1]))
+
+
+class PropertyEvidence(Evidence):
+    """Properties correspond when the same matched entities have them."""
+
+    kind = "properties"
+    weights = MappingProxyType(
+        {
+            "like properties": 1.0,
+            "both have properties": -0.5,
+            "shared properties": 0.0,
+            "property gap": 0.0,
+        }
+    )
+
+    def __init__(self, left: Csr, right: Csr, context: Context) -> None:
+        ours, theirs = (
+            side.with_values(np.ones_like(side.values)).matrix() for side in (left, right)
+        )
+        together = Csr.of((ours.T @ context.left.matches.matrix() @ theirs).tocsr())
+        left_counts, right_counts = context.left.matched @ ours, context.right.matched @ theirs
+        counts = left_counts[together.row_of_entries()], right_counts[together.columns]
+        chance = counts[0] * counts[1] / (context.left.matched.sum() + 1)
+        agreement = (together.values - chance) / np.sqrt((counts[0] + DOUBT) * (counts[1] + DOUBT))
+        translation = together.with_values(agreement**2).keeping(agreement >= LEAST_AGREEMENT)
+        self._translated, self._right = left.times(translation), right
+        self._lengths = [
+            np.sqrt(side.weighted_squares(way.totals()))
+            for side, way in ((left, translation), (right, translation.transposed()))
+        ]
+
+    def measure(self, pairs: Candidates) -> dict[str, Floats]:
+        left, right = self._lengths[0][pairs.left], self._lengths[1][pairs.right]
+        overlap = paired_dots(self._translated, self._right, pairs.left, pairs.right)
+        return {
+            "like properties": overlap / (left * right + 1),
+            "both have properties": left * right / (left * right + 1),
+            "shared properties": np.log(1 + overlap) / 2,
+            "property gap": np.abs(np.log((1 + left) / (1 + right))),
+        }
+
+
+class ClassEvidence(Evidence):
+    """A breaker is no bus, if both graphs know breakers and buses."""
+
+    kind = "classes"
+    weights = MappingProxyType({"other class": -8.0})
+
+    def __init__(self, left: pl.DataFrame, right: pl.DataFrame, shape: tuple[int, int]) -> None:
+        is_class = pl.col("property").is_in([RDF_TYPE, ":LABEL"]) | (
+            (pl.col("datatype") == IRI_DATATYPE) & (name_keys(pl.col("property")) == "type")
+        )
+        typed = [
+            side.filter(is_class).select("entity", name=name_keys(pl.col("value")))
+            for side in (left, right)
+        ]
+        shared = (
+            typed[0]
+            .join(typed[1], "name", "semi")
+            .select(pl.col("name").unique().sort())
+            .with_row_index()
+        )
+        self._left, self._right = (
+            Csr.summing(
+                rows["entity"].to_numpy(),
+                rows["index"].to_numpy(),
+                np.ones(rows.height),
+                (count, shared.height),
+            )
+            for rows, count in zip(
+                (side.join(shared, "name") for side in typed), shape, strict=True
+            )
+        )
+        self._classed = self._left.lengths() > 0, self._right.lengths() > 0
+
+    def __call__(self, context: Context) -> "ClassEvidence":
+        return self
+
+    def measure(self, pairs: Candidates) -> dict[str, Floats]:
+        classed = self._classed[0][pairs.left] & self._classed[1][pairs.right]
+        shared = paired_dots(self._left, self._right, pairs.left, pairs.right)
+        return {"other class": (classed & (shared == 0)).astype(np.float32)}
+
+
+def _having(values: pl.DataFrame, count: int) -> Csr:
+    """Entity -> its properties, valued by their rarity."""
+    held = (
+        values.select("entity", column=pl.col("property").rank("dense") - 1)
+        .unique()
+        .with_columns(holders=pl.len().over("column"))
+        .sort("entity", "holders", "column")
+        .filter(pl.int_range(pl.len()).over("entity") < MOST_PROPERTIES)
+    )
+    entities, columns, holders = (column.to_numpy() for column in held)
+    shape = count, values["property"].n_unique()
+    return Csr.summing(entities, columns, np.sqrt(np.log((count + 1) / holders)), shape)

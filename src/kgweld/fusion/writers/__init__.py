@@ -1,0 +1,1 @@
+"""A fused graph in each output format."""

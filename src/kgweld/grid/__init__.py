@@ -1,0 +1,1 @@
+"""Power grid models and power flow."""

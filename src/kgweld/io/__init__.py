@@ -1,0 +1,1 @@
+"""Reading graphs and links, and writing files safely."""

@@ -1,0 +1,52 @@
+"""What one file says, before it joins the others in a graph."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from itertools import islice
+
+import polars as pl
+
+from kgweld.core.graph import ATTRIBUTE_SCHEMA, EDGE_SCHEMA, Graph, Source
+from kgweld.io.readers.labels import find_label_properties, label_entities
+
+
+@dataclass(frozen=True)
+class Facts:
+    source: Source
+    edges: pl.DataFrame = field(default_factory=lambda: pl.DataFrame(schema=EDGE_SCHEMA))
+    attributes: pl.DataFrame = field(default_factory=lambda: pl.DataFrame(schema=ATTRIBUTE_SCHEMA))
+    declared: pl.Series = field(default_factory=lambda: pl.Series(dtype=pl.String))  # listed ids
+    notes: tuple[str, ...] = ()
+
+
+def build_graph(parts: list[Facts], label: str | None = None) -> Graph:
+    edges = pl.concat(part.edges for part in parts).unique(maintain_order=True)
+    attributes = pl.concat(part.attributes for part in parts).unique(maintain_order=True)
+    mentions = [edges["head"], edges["tail"], attributes["entity"], *(p.declared for p in parts)]
+    ids = pl.concat(mentions).unique().sort().alias("id")
+    label_properties = find_label_properties(attributes, label)
+    return Graph(
+        label_entities(ids, attributes, label_properties),
+        edges,
+        attributes,
+        label_properties,
+        tuple(part.source for part in parts),
+        notes=tuple(note for part in parts for note in part.notes),
+    )
+
+
+def plain_values(values: pl.DataFrame) -> pl.DataFrame:
+    """Attributes from the three columns entity, property and value."""
+    values = values.rename(dict(zip(values.columns, ATTRIBUTE_SCHEMA, strict=False)))
+    return values.with_columns(datatype=pl.lit(None, pl.String), language=pl.lit(None, pl.String))
+
+
+def text_frame(rows: Iterable[Iterable[str | None]], columns: Iterable[str]) -> pl.DataFrame:
+    """In small batches, since many Python objects at once would slow the garbage collector."""
+    schema = dict.fromkeys(columns, pl.String)
+    remaining, frames = iter(rows), [pl.DataFrame(schema=schema)]
+    while batch := list(islice(remaining, 1000)):
+        frames.append(
+            pl.DataFrame(dict(zip(schema, zip(*batch, strict=True), strict=True)), schema)
+        )
+    return pl.concat(frames, rechunk=True)

@@ -1,0 +1,41 @@
+"""What a user can say about a graph's files, where detection gets it wrong."""
+
+from dataclasses import dataclass, field
+
+from kgweld.core.errors import InputError
+
+EXAMPLES = 3
+
+
+@dataclass
+class BadLines:
+    """A line that cannot be read stops the run, or else is counted."""
+
+    may_skip: bool | None = None  # None where the user has no such option
+    count: int = 0
+    examples: list[str] = field(default_factory=list)
+
+    def report(self, error: InputError) -> None:
+        if not self.may_skip:
+            hint = "" if self.may_skip is None else " Or use --skip-bad-lines."
+            raise InputError(error.problem, error.remedy + hint, error.source, error.line)
+        self.count += 1
+        if self.count <= EXAMPLES:
+            self.examples.append(f"{error.source}, line {error.line} ({error.problem})")
+
+    def notes(self) -> tuple[str, ...]:
+        examples = "; ".join(self.examples) + "; ..." * (self.count > EXAMPLES)
+        return (f"Lines skipped: {self.count:,}. {examples}.",) if self.count else ()
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """`None` means "find it out". See `kgweld.read` for each field."""
+
+    format: str | None = None
+    encoding: str | None = None
+    header: bool | None = None
+    id: str | None = None
+    edges: tuple[str, ...] | None = None
+    sheet: str | None = None
+    bad_lines: BadLines = field(default_factory=BadLines)

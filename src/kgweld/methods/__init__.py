@@ -1,0 +1,1 @@
+"""The matching methods, and the problem and result that they share."""

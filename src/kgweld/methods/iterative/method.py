@@ -1,0 +1,78 @@
+"""The default method, from a problem to links."""
+
+from dataclasses import replace
+
+from kgweld.core.candidates import Candidates
+from kgweld.core.kernels import Ints
+from kgweld.core.settings import Settings, Side
+from kgweld.features.values.weighing import Weighing
+from kgweld.methods.iterative.checkpoints import Checkpoints
+from kgweld.methods.iterative.loop import Loop, State
+from kgweld.methods.iterative.schedule import Phase
+from kgweld.methods.problem import Problem
+from kgweld.methods.result import Matching
+from kgweld.resolve.ambiguity import evened, find_groups
+from kgweld.resolve.assignment import assign
+from kgweld.resolve.twins import twin_classes
+from kgweld.runtime.execution import Execution
+from kgweld.runtime.stages import Stages
+
+
+def match(problem: Problem, settings: Settings, stages: Stages, execution: Execution) -> Matching:
+    workers, folder = execution.workers, execution.checkpoints
+    with stages.stage("preparing"):
+        checkpoints = Checkpoints(folder, problem) if folder else None
+        saved = list(checkpoints.load()) if checkpoints and execution.resume else []
+        if checkpoints and not saved:
+            checkpoints.clear()
+        loop = Loop(problem, workers)
+        state = loop.resumed(saved)
+    with stages.stage("matching", state.schedule.expected()) as advance:
+        while state.schedule.phase != Phase.DONE:
+            state = loop.step(state)
+            if checkpoints and state.schedule.phase != Phase.DONE:
+                checkpoints.save(state)
+            advance(state.schedule.done, state.schedule.expected())
+    with stages.stage("assigning"):
+        return replace(_conclude(problem, state, settings.threshold), resumed_rounds=len(saved))
+
+
+def _conclude(problem: Problem, state: State, threshold: float) -> Matching:
+    """A group that is likely as a whole gets a link, unless the threshold asks for more."""
+    weighing = state.values.weighing if state.values else None
+    twins = _twins(problem, weighing)
+    beliefs = evened(state.beliefs, twins)
+    groups = find_groups(beliefs, problem.names, twins, problem.many, not problem.has_structure())
+    standing = groups.filter(
+        "may_stand", groups["total"] >= threshold, threshold <= Settings.threshold
+    )
+    pooled = Candidates.of(
+        standing["left"].to_numpy(), standing["right"].to_numpy(), 1.0, beliefs.shape
+    )
+    # The loop's own beliefs choose among twins, so that the parts of one bay stay together.
+    passing = state.beliefs[(beliefs.score >= threshold) | beliefs.among(pooled)]
+    if problem.many == Side.LEFT:
+        chosen = passing.best_of_each_left()
+    elif problem.many == Side.RIGHT:
+        chosen = passing.best_of_each_right()
+    else:
+        chosen = assign(passing)
+    return Matching(
+        beliefs,
+        beliefs[beliefs.among(chosen)],
+        groups=groups,
+        reasons=state.reasons,
+        weighing=weighing,
+    )
+
+
+def _twins(problem: Problem, weighing: Weighing | None) -> tuple[Ints, Ints]:
+    comparisons = weighing.comparisons if weighing else []
+    classes = []
+    for side, graph, names, free in zip(
+        Side, problem.graphs, problem.names, problem.unclaimed(problem.seeds), strict=True
+    ):
+        fields = [getattr(each, side) for each in comparisons]
+        # Where many may link to one, twins are no rivals.
+        classes.append(twin_classes(graph, names, fields, free & (side != problem.many)))
+    return classes[0], classes[1]

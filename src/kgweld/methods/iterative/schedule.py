@@ -1,0 +1,44 @@
+"""The phases of the loop, and when each gives way to the next."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+
+class Phase(Enum):
+    WARM_UP = (
+        auto()
+    )  # with too few seeds for a holdout: the fixed score finds links to set one from
+    HOLDOUT = auto()
+    FINISH = auto()  # with every seed, and the scorer that the holdout has fitted
+    CLOSING = auto()  # reopens every entity, so that each link has met its rivals
+    DONE = auto()
+
+
+# The fewest and the most rounds. Between them, a phase lasts while the total belief is changing.
+ROUNDS = {
+    Phase.WARM_UP: (5, 12),
+    Phase.HOLDOUT: (4, 12),
+    Phase.FINISH: (3, 8),
+    Phase.CLOSING: (1, 1),
+}
+STEADY = 0.02  # the share by which it may change
+
+
+@dataclass(frozen=True)
+class Schedule:
+    phase: Phase
+    round: int = 0  # within the phase
+    done: int = 0  # rounds in all
+
+    def after(self, before: float, now: float) -> "Schedule":
+        """What follows a round that took the total belief from `before` to `now`."""
+        fewest, most = ROUNDS[self.phase]
+        is_changing = abs(now - before) > STEADY * before + 0.5
+        if self.round + 1 < (most if is_changing else fewest):
+            return Schedule(self.phase, self.round + 1, self.done + 1)
+        return Schedule(Phase(self.phase.value + 1), 0, self.done + 1)
+
+    def expected(self) -> int:
+        """The fewest rounds that the whole run can still take."""
+        later = sum(rounds[0] for phase, rounds in ROUNDS.items() if phase.value > self.phase.value)
+        return self.done + max(ROUNDS.get(self.phase, (0, 0))[0] - self.round, 0) + later

@@ -1,0 +1,81 @@
+"""A matching task in numbers."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, replace
+from typing import Any
+
+import polars as pl
+
+from kgweld.core.candidates import Candidates
+from kgweld.core.kernels import Floats, Mask
+from kgweld.core.literals import is_counter
+from kgweld.core.settings import Side
+from kgweld.core.topology import Topology
+from kgweld.features.encoders import Encoder, encode_names
+from kgweld.methods.numbering import Numbered, numbered_pairs
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Each tuple is (left, right)."""
+
+    graphs: tuple[Topology, Topology]
+    names: tuple[pl.Series, pl.Series]
+    values: tuple[pl.DataFrame, pl.DataFrame]  # entity, property, value, datatype; no names
+    seeds: Candidates
+    rejected: Candidates
+    pins: Collection[tuple[str, str]] = ()  # properties that are known to correspond
+    meanings: tuple[Floats, Floats] | None = None  # an encoder's vectors of the names
+    many: Side | None = None
+    # Only for the papers' closed setting: the candidates, all known to have a counterpart.
+    closed_to: tuple[Mask, Mask] | None = None
+
+    @classmethod
+    def of(
+        cls,
+        left: Numbered,
+        right: Numbered,
+        seeds: pl.DataFrame,
+        rejected: pl.DataFrame,
+        each: Callable[..., Any] = map,
+    ) -> "Problem":
+        """`each` maps a function over the two sides."""
+        sides = left, right
+        return cls(
+            tuple(each(Numbered.topology, sides)),
+            _meaningful(*each(Numbered.names, sides, (right.graph, left.graph))),
+            tuple(each(Numbered.values, sides)),
+            numbered_pairs(seeds, left, right),
+            numbered_pairs(rejected, left, right),
+        )
+
+    def encoded(self, encoder: Encoder | None) -> "Problem":
+        if encoder is None:
+            return self
+        return replace(self, meanings=encode_names(encoder, self.names))
+
+    def has_structure(self) -> bool:
+        return all(graph.degrees().any() for graph in self.graphs)
+
+    def unclaimed(self, known: Candidates, closing: bool = False) -> tuple[Mask, Mask]:
+        """The entities that may be linked, given the pairs that are taken as known.
+
+        Links to one entity from `many` are only allowed when `closing`.
+        """
+        left, right = known.ends()
+        left &= not (closing and self.many == Side.RIGHT)
+        right &= not (closing and self.many == Side.LEFT)
+        if self.closed_to is None:
+            return ~left, ~right
+        seeded = self.seeds.ends()
+        return ~left & (self.closed_to[0] | seeded[0]), ~right & (self.closed_to[1] | seeded[1])
+
+
+def _meaningful(left: pl.Series, right: pl.Series) -> tuple[pl.Series, pl.Series]:
+    """`Turbine 7` and `Windrad 7` only count their rows. `Bus 7` and `BUS_7` are one numbering."""
+    name = pl.first().drop_nulls()
+    stem = name.first().str.to_lowercase().str.replace_all(r"[\W\d_]", "").alias("stem")
+    ours, theirs = (side.to_frame().select(is_counter(name), stem).row(0) for side in (left, right))
+    if ours[0] and theirs[0] and ours[1] != theirs[1]:
+        return left.clear(len(left)), right.clear(len(right))
+    return left, right

@@ -1,0 +1,1 @@
+"""From measurements to log-odds, and how that is learnt."""

@@ -1,0 +1,1 @@
+"""From scored pairs to beliefs and links that respect the constraints."""

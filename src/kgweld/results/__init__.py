@@ -1,0 +1,1 @@
+"""A matching in the user's ids: tables, the run record and explanations."""

@@ -1,0 +1,1 @@
+"""How work is carried out: threads, Dask, memory, progress and optional imports."""

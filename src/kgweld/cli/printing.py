@@ -97,9 +97,10 @@ def describe_graph(graph: "Graph") -> str:
 def describe_trials(title: str, rows: Mapping[str, Mapping[str, float]]) -> str:
     first = next(iter(rows.values()))
     columns = list(first)
+    decimals = {c: 4 if isinstance(first[c], float) else 0 for c in columns}
     table = [["split", *columns]]
     for name, row in rows.items():
-        table.append([name, *(f"{row[c]:.{4 * isinstance(first[c], float)}f}" for c in columns)])
+        table.append([name, *(f"{row[c]:.{decimals[c]}f}" for c in columns)])
     return f"{title}\n{_columns(table)}"
 
 
@@ -132,9 +133,9 @@ def _columns(table: list[list[str]]) -> str:
 def _commonest(names: Any, most: int = 10) -> str:
     counts = names.alias("name").value_counts().sort("count", "name", descending=[True, False])
     lines = [f"{name} ({count:,})" for name, count in counts.head(most).iter_rows()]
-    return (
-        "\n".join(lines + [f"and {counts.height - most:,} more"] * (counts.height > most)) or "none"
-    )
+    if counts.height > most:
+        lines.append(f"and {counts.height - most:,} more")
+    return "\n".join(lines) or "none"
 
 
 def aligned(fields: Mapping[str, str]) -> str:

@@ -118,7 +118,7 @@ class Events:
         outages = np.zeros(before.points.out.shape, bool)
         for row, draw in zip(outages, self._random.random(len(before)), strict=True):
             pool = units if ONE_LINE <= draw < ONE_LINE + A_GENERATOR and len(units) else lines
-            size = min(1 + int(draw >= ONE_LINE + A_GENERATOR), len(pool))
+            size = min(2 if draw >= ONE_LINE + A_GENERATOR else 1, len(pool))
             row[self._random.choice(pool, size, replace=False)] = True
         points, covered = simulator.controls.trip(before.points, outages)
         after = simulator.solve(points)

@@ -98,7 +98,7 @@ def _read_given(source: Any, left_ids: pl.Series, right_ids: pl.Series, same: bo
         )
     note = (
         f"{links.source.name}: {unknown.height:,} of {pairs.height:,} pairs were left out, "
-        f"as they hold an unknown id: {examples}{', ...' * (unknown.height > 3)}."
+        f"as they hold an unknown id: {examples}{', ...' if unknown.height > 3 else ''}."
     )
     return _Given(pairs.filter("known"), unknown.height, links.source, (note,))
 

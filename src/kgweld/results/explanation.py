@@ -64,7 +64,7 @@ def explain(folder: str | PathLike[str], id: str, side: str | None = None) -> Ex
 def explain_entity(store: EvidenceStore, id: str, side: str | None) -> Explanation:
     entity = _find(store.entities, str(id), side)
     own, id = entity["side"], entity["id"]
-    other = SIDES[own == "left"]
+    other = "right" if own == "left" else "left"
     link = next(store.links.filter(pl.col(own) == id).iter_rows(named=True), {})
     ranked = store.candidates.filter(pl.col(own) == id).sort(
         "confidence", other, descending=[True, False]
@@ -168,10 +168,12 @@ def _described(title: str, case: Case) -> list[str]:
     for heading, is_for in (("For", True), ("Against", False)):
         values = [_value_line(row) for row in case.values if (row["log_odds"] > 0) == is_for]
         neighbours = [_neighbour_line(row) for row in case.neighbours if row["shared"] == is_for]
-        lines += [f"  {heading}:"] * bool(values or neighbours)
+        if values or neighbours:
+            lines.append(f"  {heading}:")
         for texts in (values, neighbours):
-            more = [f"and {len(texts) - MOST_SHOWN:,} more"] * (len(texts) > MOST_SHOWN)
-            lines += [f"    {text}" for text in texts[:MOST_SHOWN] + more]
+            lines += [f"    {text}" for text in texts[:MOST_SHOWN]]
+            if len(texts) > MOST_SHOWN:
+                lines.append(f"    and {len(texts) - MOST_SHOWN:,} more")
     return lines
 
 

@@ -67,8 +67,8 @@ class DispatchEnv(gymnasium.Env[Observation, np.int64]):
             return self._observation(), -1.0, True, False, self._info()
         self._now, self._steps = after, self._steps + 1
         is_secure = self._severity() == 0
-        cost = STEP_COST + OPENING_COST * bool(simulator.controls.is_opening[action])
-        reward = before - self._severity() - cost + is_secure
+        cost = STEP_COST + (OPENING_COST if simulator.controls.is_opening[action] else 0)
+        reward = before - self._severity() - cost + (1 if is_secure else 0)
         is_late = self._steps >= MOST_STEPS and not is_secure
         return self._observation(), reward, is_secure, is_late, self._info()
 

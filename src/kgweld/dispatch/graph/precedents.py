@@ -27,7 +27,7 @@ class Routes:
         tail = graph.numbers(moves["tail"].fill_null(moves["head"]))
         is_open = moves["tail"].is_null().to_numpy()
         # An episode that stops after an action says by its outcome whether the action secured.
-        stated = moves["success"].to_numpy() * bool((goal == graph.is_secure).all())
+        stated = moves["success"].to_numpy() if (goal == graph.is_secure).all() else 0.0
         stuck = graph.records.filter(pl.col("action").is_null(), outcome=UNRESOLVED)["group"]
         visits = np.bincount(head, counts, len(goal))
         visits += np.bincount(graph.numbers(stuck), minlength=len(goal))

@@ -39,8 +39,9 @@ def renamed(records: Records, share: float, seed: int) -> tuple[Records, dict[st
     equipment = {}
     for name in sorted(old.equipment, key=new.__getitem__):
         each = old.equipment[name]
+        errors = {key: share * random.choice([-1, 1]) for key in each.ratings}
         ratings = {
-            key: value * (1 + share * random.choice([-1, 1]) * (key not in ("MVA", "kV")))
+            key: float(value) if key in ("MVA", "kV") else value * (1 + errors[key])
             for key, value in each.ratings.items()
         }
         equipment[new[name]] = replace(each, at=sorted(new[b] for b in each.at), ratings=ratings)

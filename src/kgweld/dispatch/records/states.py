@@ -91,7 +91,8 @@ def parse_states(cells: Cells, manifest: Manifest) -> pl.DataFrame:
     loadings = {name for name, each in present.items() if each.kind == Kind.LOADING}
     numbers = _numbers(cells, [*present, *given], set(needed), loadings)
     absent = [pl.lit(None, pl.Float64).alias(n) for n in manifest.indicators if n not in columns]
-    return numbers.with_columns(*absent, *[texts(cells, "outages")] * ("outages" in columns))
+    outages = [texts(cells, "outages")] if "outages" in columns else []
+    return numbers.with_columns(*absent, *outages)
 
 
 def _numbers(
@@ -120,4 +121,5 @@ def _numbers(
 
 def listed(names: Iterable[str], most: int = 3) -> str:
     names = list(names)
-    return ", ".join(names[:most]) + f" and {len(names) - most} more" * (len(names) > most)
+    shown = ", ".join(names[:most])
+    return f"{shown} and {len(names) - most} more" if len(names) > most else shown

@@ -27,7 +27,9 @@ def read_benchmark(folder: Path, translated: bool = False) -> Benchmark:
     if (folder / "ent_ids_1").is_file():
         iris = pl.concat(_columns(folder / f"ent_ids_{side}", ["key", "iri"]) for side in (1, 2))
         left, right = (_numbered_graph(folder, side, iris) for side in (1, 2))
-        names = ["ref_ent_ids", *(["sup_ent_ids"] * (folder / "sup_ent_ids").is_file())]
+        names = ["ref_ent_ids"]
+        if (folder / "sup_ent_ids").is_file():
+            names.append("sup_ent_ids")
         gold = pl.concat(_named(_columns(folder / n, PAIR), PAIR, iris, folder / n) for n in names)
         if translated:
             left, right = (_translated(graph, folder, iris) for graph in (left, right))

@@ -67,7 +67,7 @@ def _delimiter(text: str, file: File) -> str:
     # Spaces separate the columns of an edge list, but only words in a .csv or .tsv file.
     spaced = not {".csv", ".tsv"} & {suffix.lower() for suffix in file.path.suffixes}
     sample = text if len(text) < SAMPLE_CHARACTERS else text[:SAMPLE_CHARACTERS].rsplit("\n", 1)[0]
-    dialect = Detector().detect(sample, delimiters=list(DELIMITERS + " " * spaced))
+    dialect = Detector().detect(sample, delimiters=list(DELIMITERS + " " if spaced else DELIMITERS))
     return (dialect and dialect.delimiter) or ("\t" if file.format == "tsv" else ",")
 
 

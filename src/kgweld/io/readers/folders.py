@@ -56,7 +56,8 @@ class _Unpacker:
         content = member.read()
         archive = _unzipping(member.path, lambda: ZipFile(io.BytesIO(content)))
         entries = [entry for entry in archive.infolist() if not entry.is_dir()]
-        self._stored += len(content) * (depth == 1)
+        if depth == 1:
+            self._stored += len(content)
         self._unpacked += sum(entry.file_size for entry in entries)
         check_unpacked(self._unpacked, self._stored, member.path)
         if depth > DEEPEST_ARCHIVE:

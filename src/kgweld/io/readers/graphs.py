@@ -76,7 +76,8 @@ def read(
             raise InputError("It holds no graph", "Give RDF, or a table with a header or rows.")
         graph = build_graph(parts, label)
     notes += (*graph.notes, *bad_lines.notes(), *unresolved_notes(graph, name))
-    notes += (f"{name}: it holds no entities.",) * graph.entities.is_empty()
+    if graph.entities.is_empty():
+        notes += (f"{name}: it holds no entities.",)
     return replace(graph, origin=origin, notes=notes, skipped_lines=bad_lines.count)
 
 

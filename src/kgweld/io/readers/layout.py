@@ -79,7 +79,8 @@ def without_totals(cells: Cells) -> tuple[Cells, list[int]]:
     rows = []
     for row in frame.select(opening).to_series().arg_true():
         others = [cell for cell in frame.row(row) if cell][1:]
-        rows += [row] * (bool(others) and not re.search(r"[^\W\d]{2}", " ".join(others)))
+        if others and not re.search(r"[^\W\d]{2}", " ".join(others)):
+            rows.append(row)
     is_note = frame.select(pl.all_horizontal(pl.nth(range(1, frame.width)).is_null())).to_series()
     first = (~is_note).arg_true().last()
     if isinstance(first, int) and is_note[-1] and cells.lines[first + 1] > cells.lines[first] + 1:

@@ -186,7 +186,8 @@ def _with_verdict(cells: Cells, same: bool, origin: Source) -> Cells:
         if answers.is_in(YES + NO).all():
             if re.match(VERDICT_NAME, column.name):
                 return cells.where(answers.is_in(YES if same else NO).fill_null(False))
-            unclear += [column.name] * answers.is_in(NO[2:]).any()
+            if answers.is_in(NO[2:]).any():
+                unclear.append(column.name)
     if unclear:
         raise InputError(
             f"Its column {unclear[0]!r} says no to some pairs",

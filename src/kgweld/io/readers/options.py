@@ -24,7 +24,7 @@ class BadLines:
             self.examples.append(f"{error.source}, line {error.line} ({error.problem})")
 
     def notes(self) -> tuple[str, ...]:
-        examples = "; ".join(self.examples) + "; ..." * (self.count > EXAMPLES)
+        examples = "; ".join(self.examples) + ("; ..." if self.count > EXAMPLES else "")
         return (f"Lines skipped: {self.count:,}. {examples}.",) if self.count else ()
 
 

@@ -74,7 +74,10 @@ def _check_tokens(text: str, file: File) -> None:
     """The lenient parser reads on past an open quote, and deep triple terms crash it."""
     depth = 0
     for token in re.finditer(TOKENS, text):
-        depth += (token[0] == "<<") - (token[0] == ">>")
+        if token[0] == "<<":
+            depth += 1
+        elif token[0] == ">>":
+            depth -= 1
         if token[0] in "\"'" or depth > DEEPEST_NESTING:
             line = text.count("\n", 0, token.start()) + 1
             check_nesting(depth, file.path, line)

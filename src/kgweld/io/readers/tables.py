@@ -154,7 +154,7 @@ def _entity_facts(table: Table, layout: EntityLayout, known: pl.Series, stems: l
         pl.concat(edges),
         pl.concat(values),
         table.subjects(),
-        table.notes + (note,) * bool(repeated),
+        (*table.notes, note) if repeated else table.notes,
     )
 
 

@@ -28,7 +28,7 @@ def calibrate(
 
     allowed = ~pairs.among(holdout.decoys)
     asked = evidence[allowed & pairs.touching(holdout.asked())]
-    for _ in range(FITS * (len(holdout.hidden) > 0)):
+    for _ in range(FITS if len(holdout.hidden) else 0):
         scorer = scorer.fitted(holdout.examples(pairs[allowed], asked, weigh(allowed)))
     if len(holdout.decoys):
         prior_offsets = overlap.prior_offsets(

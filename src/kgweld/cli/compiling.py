@@ -7,7 +7,10 @@ from numba.core import event
 
 
 class _CompileNotice(event.Listener):  # type: ignore[misc]
-    """Numba sends these events only for kernels that are not in its cache."""
+    """Prints one notice when Numba starts to compile.
+
+    Numba sends these events only for kernels that are not in its cache.
+    """
 
     told = False
 

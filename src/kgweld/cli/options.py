@@ -47,7 +47,10 @@ def chosen_method(method: Method, changes: list[str] | None) -> Method | Ipea:
 
 
 def _converted(kind: type, value: str) -> Any:
-    """Text that does not convert is passed on, so that `Ipea` says what it takes."""
+    """The value as that type.
+
+    Text that does not convert is passed on, so that `Ipea` says what it takes.
+    """
     try:
         return kind(value)
     except ValueError:
@@ -61,14 +64,20 @@ def assignments(texts: list[str] | None, option: str, form: str) -> list[tuple[s
 
 
 def limit_threads(count: int | None) -> None:
-    """Call this before the libraries are imported, since they size their pools then."""
+    """Limit the thread pools of the numeric libraries.
+
+    Call this before the libraries are imported, since they size their pools then.
+    """
     if count is not None and count > 0:
         pools = ("POLARS_MAX", "OMP_NUM", "OPENBLAS_NUM", "MKL_NUM", "RAYON_NUM")
         os.environ.update({f"{pool}_THREADS": str(count) for pool in pools})
 
 
 def single(files: list[Path] | None, option: str) -> Path | None:
-    """The parser would otherwise keep the last of several files, without a word."""
+    """The one file given for an option, or None. Several are an error.
+
+    The parser would otherwise keep the last of several files, without a word.
+    """
     if files and len(files) > 1:
         raise typer.BadParameter("give it once, with all the pairs in one file", param_hint=option)
     return files[0] if files else None

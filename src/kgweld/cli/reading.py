@@ -25,11 +25,13 @@ SKIP_HELP = "Count the lines that cannot be read, instead of stopping."
 
 @dataclass(frozen=True)
 class Reading:
+    """The reading options as typed, each given once or once for each graph."""
+
     given: dict[str, list[str] | None]
     skip_bad_lines: bool
 
     def for_each(self, graphs: int) -> list[dict[str, Any]]:
-        """The keyword arguments of `kgweld.read`."""
+        """The keyword arguments of `kgweld.read`, for each of so many graphs."""
         options: list[dict[str, Any]] = [
             {"skip_bad_lines": self.skip_bad_lines} for _ in range(graphs)
         ]

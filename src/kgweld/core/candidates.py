@@ -29,7 +29,7 @@ class Candidates:
 
     @classmethod
     def of_keys(cls, keys: Ints, shape: tuple[int, int]) -> "Candidates":
-        """From ascending `keys`, with scores of 0."""
+        """Build from ascending numbers as `keys` gives them, with scores of 0."""
         left = keys // max(shape[1], 1)
         right = keys - left * shape[1]
         return cls(
@@ -38,7 +38,10 @@ class Candidates:
 
     @classmethod
     def joined(cls, parts: Sequence["Candidates"]) -> "Candidates":
-        """End to end, which keeps them in order only if each part follows the one before."""
+        """Concatenate the parts.
+
+        The result is sorted only if each part follows the one before.
+        """
         return cls(
             np.concatenate([part.left for part in parts]),
             np.concatenate([part.right for part in parts]),
@@ -94,7 +97,10 @@ class Candidates:
         return self[~self.among(others)] if len(others) else self
 
     def is_best_of_left(self) -> Mask:
-        """Of equal scores, the first is best."""
+        """Which pairs have their left entity's best score, shaped (pairs,).
+
+        Of equal scores, the first is best.
+        """
         return _first_best(self.left, self.score, self.shape[0])
 
     def is_best_of_right(self) -> Mask:
@@ -138,7 +144,7 @@ class Candidates:
         return _among(self.left, self.right, others.left, others.right)
 
     def keys(self) -> Ints:
-        """One ascending number for each pair."""
+        """Each pair as one number, left * shape[1] + right, in ascending order."""
         return self.left.astype(np.int64) * self.shape[1] + self.right
 
 

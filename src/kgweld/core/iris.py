@@ -1,4 +1,4 @@
-"""IRIs for ids and names that are none, such as a table's. Each can be turned back."""
+"""Making IRIs of ids and names that are not IRIs, such as a table's, and turning them back."""
 
 import re
 from collections.abc import Callable
@@ -19,7 +19,11 @@ def is_iri(ids: pl.Series) -> pl.Series:
 
 
 def as_iris(ids: pl.Series, scope: str | pl.Series) -> pl.Series:
-    """An absolute IRI stays, with what no IRI may hold escaped. Another id joins its `scope`."""
+    """Each id as an IRI.
+
+    An absolute IRI stays, with forbidden characters escaped. Any other id becomes
+    `urn:kgweld:SCOPE:ID`.
+    """
     absolute = is_iri(ids)
     escaped = _mapped(ids, absolute & _is_suspect(ids), _escape_forbidden)
     return escaped.zip_with(absolute, minted(ids.set(absolute, ""), scope))
@@ -43,7 +47,10 @@ def as_ids(iris: pl.Series, known: pl.Series) -> pl.Series:
 
 
 def _escape_forbidden(iri: str) -> str:
-    """Brackets are for an IPv6 host alone, `%` for an escape, and `#` comes once."""
+    """Percent-encode what an IRI may not hold.
+
+    Brackets are for an IPv6 host alone, `%` for an escape, and `#` comes once.
+    """
     host = re.match(r"[^/]*//\[[0-9A-Fa-f:.]+\]|", iri)
     start, rest = (host[0], iri[host.end() :]) if host else ("", iri)
     rest = re.sub(rf"{FORBIDDEN}|[\[\]]|%(?![0-9A-Fa-f]{{2}})", lambda found: quote(found[0]), rest)

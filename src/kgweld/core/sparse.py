@@ -1,4 +1,4 @@
-"""Sparse rows, in a form that kernels can take."""
+"""A sparse matrix in a form that Numba kernels can take."""
 
 from typing import NamedTuple
 
@@ -47,11 +47,17 @@ class Csr(NamedTuple):
         return csr_array((self.values, self.columns, self.starts), shape=shape)
 
     def times(self, other: "Csr") -> "Csr":
-        """The matrix product. Sorting would double its cost, so `find` cannot search its rows."""
+        """The matrix product, with the columns of each row unsorted.
+
+        Sorting would double its cost. `find` cannot search the result.
+        """
         return Csr._wrapping(self.matrix() @ other.matrix())
 
     def through(self, rows: Ints, other: "Csr") -> "Csr":
-        """Some rows of the product, in no order, and with a column once for each way to it."""
+        """The given rows of the product with `other`, unsorted and not summed.
+
+        A column appears in a row once for each term of its sum.
+        """
         first = self.take(rows)
         second = other.take(first.columns)
         values = second.values * np.repeat(first.values, second.lengths())
@@ -88,7 +94,7 @@ class Csr(NamedTuple):
         return Csr(*_taken(self, rows.astype(np.int32, copy=False)), self.width)
 
     def places(self, rows: Ints) -> Ints:
-        """Where the entries that `take` gives are found."""
+        """The positions in `columns` and `values` of the entries that `take(rows)` gives."""
         firsts = self.starts[rows]
         lengths = self.starts[rows + 1] - firsts
         shifts = np.repeat(firsts - np.cumsum(lengths, dtype=np.int32) + lengths, lengths)
@@ -150,7 +156,10 @@ def _taken(rows: Csr, wanted: Ints) -> tuple[Ints, Ints, Floats]:
 
 @kernel
 def _keep(rows: Csr, kept: Mask, into: Csr) -> None:
-    """Every entry is written, which spares a branch. So `into` has room for one more."""
+    """Copy the `kept` entries to `into`.
+
+    Every entry is written, which spares a branch. So `into` has room for one more.
+    """
     count = 0
     for row in range(len(rows.starts) - 1):
         for entry in entries(rows, row):
@@ -161,7 +170,10 @@ def _keep(rows: Csr, kept: Mask, into: Csr) -> None:
 
 @helper
 def prefetch_row(rows: Csr, wanted: Ints, place: int) -> None:
-    """For a loop at `wanted[place]`: the start of a later row, and a nearer one's entries."""
+    """Prefetch the rows that a loop over `wanted`, now at `place`, will soon read.
+
+    It loads the start of a later row, and the entries of a nearer one.
+    """
     last = len(wanted) - 1
     prefetch(rows.starts, wanted[min(place + 2 * AHEAD, last)])
     row = wanted[min(place + AHEAD, last)]

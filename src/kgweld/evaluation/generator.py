@@ -46,7 +46,10 @@ SYLLABLES = [
 
 @dataclass(frozen=True)
 class GraphPair:
-    """Each graph is a table of subject, predicate and object. `gold` has left and right."""
+    """Two generated graphs and their true links.
+
+    Each graph is a table of subject, predicate and object. `gold` has left and right.
+    """
 
     left: pl.DataFrame
     right: pl.DataFrame
@@ -118,7 +121,10 @@ def _edges(kinds: pl.Series, density: float, random: np.random.Generator) -> pl.
 
 
 def _skewed(population: Ints, count: int, random: np.random.Generator) -> Ints:
-    """Draws in which the first few are hubs: the k-th is drawn in proportion to 1 / sqrt(k)."""
+    """Draw from the population so that its first few members become hubs.
+
+    The k-th is drawn in proportion to 1 / sqrt(k).
+    """
     return population[(random.random(count) ** 2 * len(population)).astype(np.int64)]
 
 
@@ -146,7 +152,7 @@ def place_names(count: int, random: np.random.Generator) -> pl.Series:
 
 
 def misspelt(names: pl.Series, random: np.random.Generator) -> pl.Series:
-    """A third of the names lose a letter."""
+    """The names, with a letter dropped from a third of them."""
     cuts = pl.Series(random.integers(1, 6, len(names)))
     shortened = names.str.slice(0, cuts) + names.str.slice(cuts + 1)
     return shortened.zip_with(pl.Series(random.random(len(names)) < 1 / 3), names)

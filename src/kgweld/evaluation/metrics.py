@@ -18,7 +18,10 @@ CONFIDENT = 0.9
 
 @dataclass(frozen=True)
 class Score:
-    """The open setting: every entity was a candidate. Seeds are in none of these figures."""
+    """Precision and recall in the open setting, where every entity was a candidate.
+
+    Seeds are in none of these figures.
+    """
 
     precision: float
     recall: float
@@ -34,7 +37,7 @@ class Score:
 
 @dataclass(frozen=True)
 class Ranking:
-    """The closed setting: only test entities were candidates."""
+    """Ranking metrics in the closed setting, where only test entities were candidates."""
 
     hits_at_1: float
     hits_at_10: float
@@ -90,7 +93,10 @@ def evaluate(
 
 
 def rank(candidates: pl.DataFrame, gold: pl.DataFrame) -> Ranking:
-    """`candidates` lists each left entity's best first. A partner that is not there is a miss."""
+    """Hits@1, Hits@10 and the mean reciprocal rank of the gold partners.
+
+    `candidates` lists each left entity's best first. A partner that is not there is a miss.
+    """
     ranked = candidates.with_columns(rank=pl.int_range(1, pl.len() + 1).over("left"))
     ranks = ranked.join(gold, on=PAIR, how="semi")["rank"].to_numpy()
     totals = ((ranks == 1).sum(), (ranks <= 10).sum(), (1 / ranks).sum())

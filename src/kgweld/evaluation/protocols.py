@@ -98,7 +98,10 @@ def seed_sets(data: Benchmark, share: float | None, splits: int) -> list[pl.Data
 def pose(
     sides: tuple[Numbered, Numbered], seeds: pl.DataFrame, test: pl.DataFrame, setting: Setting
 ) -> Problem:
-    """In the closed setting the method learns who is tested, but not who goes with whom."""
+    """The matching problem for one split.
+
+    In the closed setting the method learns who is tested, but not who goes with whom.
+    """
     problem = Problem.of(*sides, seeds, seeds.clear())
     if setting == Setting.OPEN:
         return problem

@@ -60,7 +60,10 @@ def generate_registers(
 
 
 def _plants(count: int, random: np.random.Generator) -> pl.DataFrame:
-    """Plants come in clusters that share a town, an owner and a fuel, which makes look-alikes."""
+    """A table of random power plants.
+
+    Plants come in clusters that share a town, an owner and a fuel, which makes look-alikes.
+    """
     towns = max(count // 3, 1)
     town = random.integers(towns, size=count)
 

@@ -16,7 +16,7 @@ ENDS = ["left_source", "left", "right_source", "right"]
 
 
 class Clusters:
-    """A cluster has at most one entity of each source."""
+    """Sets of entities that are the same, with at most one entity of each source in a set."""
 
     def __init__(self) -> None:
         self._of: dict[tuple[str, str], dict[str, str]] = {}  # source, id -> source -> id
@@ -40,7 +40,10 @@ class Clusters:
         return pl.DataFrame(rows, dict.fromkeys(PAIR, pl.String), orient="row")
 
     def members(self, graphs: Mapping[str, Graph]) -> pl.DataFrame:
-        """Each entity as `source` and `source_id`, with those of its cluster's first member."""
+        """A row for each entity: `source`, `source_id`, `label`, `first_source` and `first_id`.
+
+        The last two name the first member of its cluster.
+        """
         place = {name: place for place, name in enumerate(graphs)}.__getitem__
         rows = [(*end, first := min(c, key=place), c[first]) for end, c in self._of.items()]
         schema = dict.fromkeys(["source", "source_id", "first_source", "first_id"], pl.String)

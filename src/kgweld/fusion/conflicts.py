@@ -63,7 +63,10 @@ def resolve(
 
 
 def _conflicting(attributes: pl.DataFrame) -> pl.DataFrame:
-    """No source has all the values. `187` and `187.0` are one value, and classes only add up."""
+    """The values of each entity's property for which no one source has all the values.
+
+    `187` and `187.0` are one value. Classes only add up, and never conflict.
+    """
     value = pl.col("value")
     rows = attributes.with_row_index("row")
     rows = rows.filter(pl.col("property") != RDF_TYPE, ~value.str.contains(PLACEHOLDER))

@@ -13,7 +13,10 @@ from kgweld.fusion.conflicts import resolve
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Merged:
-    """Ids and names are the fused ones. Those that start with `source_` are the inputs' own."""
+    """The tables of a fused graph.
+
+    Ids and names are the fused ones. Columns that start with `source_` hold the inputs' own.
+    """
 
     sources: tuple[str, ...]
     members: pl.DataFrame  # id, source, source_id, label: a row for each entity of each input
@@ -26,7 +29,10 @@ class Merged:
 
     @property
     def entities(self) -> pl.DataFrame:
-        """`id`, the first `label`, and the `source` and `source_id` that the id comes from."""
+        """A row for each fused entity.
+
+        It has the `id`, the first `label`, and the `source` and `source_id` that the id comes from.
+        """
         first = pl.col("source", "source_id").first()
         return self.members.group_by("id", maintain_order=True).agg(
             pl.col("label").drop_nulls().first(), first
@@ -75,7 +81,10 @@ def merge(
 
 
 def _with_ids(members: pl.DataFrame) -> pl.DataFrame:
-    """A cluster takes its first member's id. If another has that, the source goes before it."""
+    """Give each member the id of its fused entity.
+
+    A cluster takes its first member's id. If another has that, it gets its source as a prefix.
+    """
     key = ["first_source", "first_id"]
     firsts = members.select(*key, id="first_id").unique(key, maintain_order=True)
     firsts = firsts.with_columns(is_prefixed=False)

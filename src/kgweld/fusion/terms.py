@@ -35,7 +35,8 @@ SCHEMA = dict.fromkeys(["source", "kind", "source_name", "name"], pl.String) | {
 def merged_terms(graphs: Mapping[str, Graph], clusters: Clusters) -> pl.DataFrame:
     """A row for each relation or property that gets another name.
 
-    That is an earlier source's for an equivalent, or one of its own for a namesake in another unit.
+    A term takes the name of its equivalent in an earlier source. A property that has such a
+    source's name but another unit gets its own source as a prefix.
     """
     used = {
         (name, kind): set(terms.unique())
@@ -63,7 +64,7 @@ def merged_terms(graphs: Mapping[str, Graph], clusters: Clusters) -> pl.DataFram
 
 
 def _correspondences(left: Graph, right: Graph, links: pl.DataFrame) -> pl.DataFrame:
-    """As relations.csv."""
+    """The corresponding relations and properties of two graphs, as in relations.csv."""
     sides = Numbered.pair(left, right)
     with working(available_cores()) as workers:
         problem = Problem.of(*sides, links, links.clear(), workers.here)
@@ -77,7 +78,7 @@ def _correspondences(left: Graph, right: Graph, links: pl.DataFrame) -> pl.DataF
 def _equivalents(
     left: Graph, right: Graph, table: pl.DataFrame
 ) -> list[tuple[str, str, str, bool]]:
-    """The kind, the two names, and whether they are inverses."""
+    """The terms that mean the same: their kind, two names, and whether they are inverses."""
     is_relation, shares = pl.col("kind") == "relation", pl.col("left_share", "right_share")
     same_values = (pl.col("kind") != "category") & (pl.col("factor").fill_null(1) == 1)
     # A point in one column answers two others, but is neither of them.

@@ -14,7 +14,11 @@ NEGLIGIBLE = 1e-6
 
 
 class Controls:
-    """Actions are numbered as in the manifest. Arrays here are (actions, equipment)."""
+    """Applies actions and outages to operating points.
+
+    Actions are numbered as in the manifest. `megawatts` and `volts` are shaped (actions,
+    generators), and `opens` is shaped (actions, `Grid.outage_names`).
+    """
 
     def __init__(self, grid: Grid, manifest: Manifest) -> None:
         self._grid = grid
@@ -34,7 +38,7 @@ class Controls:
         return ~points.out[:, len(self._grid.branch) :]
 
     def apply(self, points: Points, actions: Ints) -> tuple[Points, Mask]:
-        """One action for each point, and whether it changes anything."""
+        """Apply one action to each point. Returns the new points, and which of them changed."""
         grid, running, wanted = self._grid, self.running(points), self.megawatts[actions]
         up, down = self._room(points.output, running)
         own, others = np.clip(wanted, -down, up), running & (wanted == 0)
@@ -62,7 +66,10 @@ class Controls:
         return replace(after, output=points.output * running + balance), covered
 
     def shared(self, output: Floats, units: Mask, megawatts: Floats) -> Floats:
-        """Each unit's part of a change in total output: by its size, as far as it has room."""
+        """Share a change in total output among the `units`, shaped (points, generators).
+
+        Each unit takes a part by its size, as far as it has room.
+        """
         up, down = self._room(output, units)
         room, parts = np.where(megawatts[:, None] > 0, up, down), np.zeros_like(output)
         for _ in range(room.shape[1]):

@@ -23,12 +23,16 @@ BATCH, PATIENCE = 500, 5  # so many draws in a row may all be of no use
 
 @dataclass(frozen=True)
 class Emergencies:
+    """Secure states, and the same states after outages that broke a limit."""
+
     before: Solved
     after: Solved
     events: dict[str, int]  # what became of all the outages that were drawn
 
 
 class Events:
+    """Draws random secure states of a grid, and outages within a region."""
+
     def __init__(
         self, simulator: Simulator, seed: int | list[int], region: Region = Region.ALL
     ) -> None:
@@ -70,7 +74,7 @@ class Events:
         return Emergencies(Solved.join(befores), Solved.join(afters), dict(Counter(fates)))
 
     def drifted(self, points: Points, growth: Floats) -> Points:
-        """A little later: each load has grown by about that share, and the units have followed."""
+        """The points after each load has grown by about `growth`, and the units have followed."""
         load = points.load * (1 + growth[:, None] + self._noise(points.load.shape) / 10)
         controls, more = self._simulator.controls, (load - points.load).real.sum(axis=1)
         followed = controls.shared(points.output, controls.running(points), more)
@@ -80,7 +84,10 @@ class Events:
         return solved.converged & (self._simulator.manifest.severity(solved.states) == 0)
 
     def _scheduled(self, points: Points) -> Solved:
-        """Light load lifts the voltages. Left at one schedule, only heavy load would be secure."""
+        """Solve the points, shifting the voltage set-points where that makes one secure.
+
+        Light load lifts the voltages. Left at one schedule, only heavy load would be secure.
+        """
         solved = self._simulator.solve(points)
         for shift in SCHEDULES:
             rows = np.flatnonzero(~self._is_secure(solved))

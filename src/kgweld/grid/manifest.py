@@ -35,6 +35,8 @@ class Kind(StrEnum):
 
 @dataclass(frozen=True)
 class Indicator:
+    """A measured quantity of one piece of equipment, with its limits."""
+
     kind: str
     equipment: str
     unit: str | None = None
@@ -53,6 +55,8 @@ class Indicator:
 
 @dataclass(frozen=True)
 class Action:
+    """Something that a dispatcher can do to one piece of equipment."""
+
     kind: str
     equipment: str
     amount: float = 0.0  # MW, or pu of voltage
@@ -60,6 +64,8 @@ class Action:
 
 @dataclass(frozen=True)
 class Equipment:
+    """A bus, line, generator or load: where it is connected, and its ratings."""
+
     kind: str
     at: list[str] = field(default_factory=list)  # its buses
     ratings: dict[str, float] = field(default_factory=dict)
@@ -75,7 +81,10 @@ USUAL: dict[str, dict[str, Any]] = {
 
 @dataclass(frozen=True)
 class Manifest:
-    """States are arrays shaped (states, indicators), in the order of `indicators`."""
+    """The indicators, actions and equipment of a centre's records or of a grid model.
+
+    States are arrays shaped (states, indicators), in the order of `indicators`.
+    """
 
     indicators: dict[str, Indicator]
     actions: dict[str, Action]
@@ -83,7 +92,10 @@ class Manifest:
 
     @classmethod
     def of(cls, stored: Mapping[str, Any]) -> "Manifest":
-        """What an entry leaves out comes from its name, such as `loading:line-1`, or is usual."""
+        """Build from the stored JSON.
+
+        What an entry leaves out comes from its name, such as `loading:line-1`, or from `USUAL`.
+        """
         if stored.get("format", FORMAT_VERSION) > FORMAT_VERSION:
             raise InputError("A later kgweld wrote it", "Upgrade kgweld.")
 
@@ -125,7 +137,7 @@ class Manifest:
         return np.where(excess > TOLERANCE, excess, 0.0)
 
     def severity(self, states: Floats) -> Floats:
-        """0 for a secure state."""
+        """The sum of each state's `excess`, shaped (states,). It is 0 for a secure state."""
         return self.excess(states).sum(axis=-1)
 
     @cached_property
@@ -133,7 +145,7 @@ class Manifest:
         return [f"{name} too {side}" for name in self.indicators for side in ("low", "high")]
 
     def worst_limits(self, states: Floats) -> Ints:
-        """Places in `limit_names`, or -1 for a secure state."""
+        """Each state's worst violated limit, as a place in `limit_names`, or -1 if secure."""
         excess = self.excess(states)
         worst = excess.argmax(axis=1)
         is_high = states[np.arange(len(states)), worst] > self._limits[1][worst]

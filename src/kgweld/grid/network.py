@@ -33,7 +33,7 @@ Case = str | PathLike[str] | Mapping[str, Any]
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Grid:
-    """The equipment in service. Get one from `load_grid`."""
+    """A grid model: the MATPOWER tables of the equipment in service. Get one from `load_grid`."""
 
     base: float
     bus: Floats
@@ -80,7 +80,7 @@ class Grid:
 
     @cached_property
     def outage_names(self) -> list[str]:
-        """An outage mask has a column for each."""
+        """The names of the branches and then the generators: the columns of an outage mask."""
         return self.names["line"] + self.names["gen"]
 
     @cached_property
@@ -102,14 +102,14 @@ class Grid:
         return np.array([not self.is_whole(lines == line) for line in lines])
 
     def laplacian(self, lines_out: Mask) -> Floats:
-        """The susceptance matrix of a DC power flow."""
+        """The susceptance matrix of a DC power flow, shaped (buses, buses)."""
         matrix, (near, far) = np.zeros((len(self.bus),) * 2), self.ends.T
         np.add.at(matrix, (near, far), ~lines_out / -self.branch[:, BR_X])
         matrix += matrix.T
         return matrix - np.diag(matrix.sum(axis=1))
 
     def with_impedances_off(self, share: float, seed: int = 0) -> "Grid":
-        """Each branch's impedance is too high or too low by that share."""
+        """The grid with each branch's impedance too high or too low by that share, at random."""
         signs = np.random.default_rng(seed).choice([-1, 1], (len(self.branch), 1))
         branch = self.branch.copy()
         branch[:, [BR_R, BR_X]] *= 1 + share * signs
@@ -235,7 +235,7 @@ def _in_service(case: Mapping[str, Any]) -> Grid:
 
 
 def _distinct(names: Iterable[str]) -> list[str]:
-    """Parallel lines and further units at a bus get `#2`, `#3` and so on."""
+    """Make names distinct: parallel lines and further units at a bus get `#2`, `#3` and so on."""
     seen: Counter[str] = Counter()
     distinct = []
     for name in names:

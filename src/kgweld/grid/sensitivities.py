@@ -12,7 +12,11 @@ ISLANDING = 1e-6
 
 
 def sensitivities(simulator: Simulator, solved: Solved) -> Floats:
-    """A ranker. Actions that seem not to help come last, since the estimate may be wrong."""
+    """Each action's merit, 1 / (1 + estimated severity after it), shaped (states, actions).
+
+    This is a `Ranker`. Actions that seem not to help come last and are not ruled out, since the
+    estimate may be wrong.
+    """
     severity = simulator.manifest.severity
     after = np.array(
         [severity(_estimates(simulator, solved[row : row + 1])) for row in range(len(solved))]
@@ -21,7 +25,17 @@ def sensitivities(simulator: Simulator, solved: Solved) -> Floats:
 
 
 def _estimates(simulator: Simulator, solved: Solved) -> Floats:
-    """The state after each action, shaped (actions, indicators)."""
+    """A linear estimate of one state after each action, shaped (actions, indicators).
+
+    With B the susceptance matrix, H the DC distribution factors, shaped (branches, buses), and t =
+    H[:, from] - H[:, to] for the ends of line k:
+
+        redispatch:      change in flows = H @ change in injections
+        opening line k:  change in flows = t * flows[k] / (1 - t[k])
+        set-points:      B[free] @ change in voltages = 0, for buses with no running unit
+
+    Reactive flows are taken to stay as they are.
+    """
     grid, controls, [state], [flows] = (
         simulator.grid,
         simulator.controls,

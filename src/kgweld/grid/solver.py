@@ -41,7 +41,10 @@ class Points:
 
 @dataclass(frozen=True)
 class Solved:
-    """Where the grid islands or the flow diverges, a state is all NaN."""
+    """Operating points with their power flow results.
+
+    Where the grid islands or the flow diverges, a state is all NaN.
+    """
 
     points: Points  # with the slack's actual output
     states: Floats  # (points, indicators)
@@ -73,6 +76,8 @@ class Solved:
 
 
 class Solver:
+    """Solves the AC power flows of one grid with lightsim2grid."""
+
     def __init__(self, grid: Grid) -> None:
         from lightsim2grid.algorithm import ReactiveLimits
         from lightsim2grid.network import init_from_matpower

@@ -23,7 +23,11 @@ Ranker: TypeAlias = Callable[[Solved], Floats]
 
 @dataclass(frozen=True)
 class Policy:
-    """Try each ranker's best `width` actions. While none helps, try its next, `tiers` times."""
+    """Which actions to try in the solver at each step.
+
+    Each ranker's best `width` actions are tried. While none helps, so are its next best, for up to
+    `tiers` rounds in all.
+    """
 
     rankers: Sequence[Ranker]
     width: int = 3
@@ -32,7 +36,7 @@ class Policy:
 
 @dataclass(frozen=True)
 class Move:
-    """One step for those of the starting states, the `rows`, that had not arrived."""
+    """One step of `steer`, for the `rows` of the starting states that were not yet at the goal."""
 
     rows: Ints
     before: Solved
@@ -66,7 +70,9 @@ class Simulator:
         remoteness: Callable[[Floats], Floats] | None = None,
         steps: int = MOST_STEPS,
     ) -> Iterator[Move]:
-        """No step raises the severity, or takes any violation past the worst one at the start.
+        """Lead the states towards the goal, and yield each step.
+
+        No step raises the severity, or takes any violation past the worst one at the start.
 
         Args:
             bias: What the model gets wrong about each starting state. It is added to every result.

@@ -23,7 +23,10 @@ def save_archive(path: Path, members: Mapping[str, pl.DataFrame | str]) -> None:
 
 @contextmanager
 def open_archive(path: Path, version_member: str, version: int, remedy: str) -> Iterator[ZipFile]:
-    """Any failure to read a member is reported as damage, with the `remedy`."""
+    """Open an archive, and refuse one of a later format version.
+
+    Any failure to read a member is reported as damage, with the `remedy`.
+    """
     try:
         with ZipFile(path) as archive:
             if int(archive.read(version_member)) > version:

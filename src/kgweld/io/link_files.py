@@ -35,7 +35,10 @@ def _same_as(links: pl.DataFrame) -> pl.Series:
 
 
 def _sssom(links: pl.DataFrame) -> pl.Series:
-    """Readers silently drop a CURIE with odd characters, so any such go into its prefix."""
+    """The lines of an SSSOM table.
+
+    Readers silently drop a CURIE with odd characters, so any such go into its prefix.
+    """
     local = r"[A-Za-z0-9_](?:[A-Za-z0-9_.-]|%[0-9A-F]{2})*$"
     iris = pl.concat([links["left"], links["right"]])
     namespaces = iris.str.replace(local, "")

@@ -16,6 +16,8 @@ UUID = r"(?i)(?:^|[#:/])_?([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})$"
 
 @dataclass(frozen=True)
 class Known:
+    """The seeds and rejected pairs of a run, checked against the two graphs."""
+
     seeds: pl.DataFrame  # left, right, origin
     rejected: pl.DataFrame  # left, right
     unknown_seeds: int  # given pairs with an id that its graph lacks
@@ -124,7 +126,10 @@ def _check_seeds(seeds: _Given, rejected: _Given, many: Side | None) -> None:
 
 
 def same_ids_of(left_ids: pl.Series, right_ids: pl.Series) -> pl.DataFrame:
-    """Equal absolute IRIs and equal UUIDs name one entity. Other equal ids are an accident."""
+    """The pairs of ids that are equal absolute IRIs, or that end in the same UUID.
+
+    These name one entity. Other equal ids are an accident.
+    """
 
     def keyed(ids: pl.Series, side: str) -> pl.DataFrame:
         uuid = pl.col(side).str.extract(UUID).str.to_lowercase()

@@ -20,9 +20,10 @@ Writer = Callable[[Path], object]
 
 
 def write_together(folder: Path, writers: Mapping[str, Writer]) -> list[Path]:
-    """Every file is complete before any earlier one goes, and old and new never stand together.
+    """Write several files into a folder, all or none.
 
-    The last file is the first to go and the last to come, so it is only there with all others.
+    Every file is complete before any earlier one goes, and old and new never stand together. The
+    last file is the first to go and the last to come, so it is only there with all others.
     """
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -52,7 +53,7 @@ def write_together(folder: Path, writers: Mapping[str, Writer]) -> list[Path]:
 
 
 def _move_all(moves: list[tuple[Path, Path]]) -> None:
-    """Or none, if a file is locked or the user interrupts."""
+    """Make all the moves, or undo them if a file is locked or the user interrupts."""
     begun = 0
     try:
         for source, target in moves:
@@ -85,7 +86,10 @@ def write_folder(folder: Path, writers: Mapping[str, Writer], inputs: Iterable[P
 
 
 def json_writer(record: Mapping[str, Any]) -> Writer:
-    """It carries kgweld's version, which marks a folder as one that may be written again."""
+    """A writer of the record as JSON, with kgweld's version added.
+
+    The version marks a folder as one that may be written again.
+    """
     return text_writer(json.dumps({"kgweld": version("kgweld"), **record}, indent=2) + "\n")
 
 

@@ -33,7 +33,7 @@ class Case:
 
 @dataclass(frozen=True)
 class Explanation:
-    """`str` gives it as text."""
+    """Why one entity got its link, or none. `str` gives it as text."""
 
     side: str
     id: str
@@ -80,7 +80,7 @@ def explain_entity(store: EvidenceStore, id: str, side: str | None) -> Explanati
 
 
 def _find(entities: pl.DataFrame, text: str, side: str | None) -> Row:
-    """By id or, failing that, by label."""
+    """The entity with this id or, failing that, this label."""
     entities = entities.filter(side=side) if side else entities
     found = entities.filter(pl.col("id").is_in([text, text.strip("<>"), f"#{text}"]))
     if found.height > 1 and found["side"].n_unique() > 1:
@@ -112,7 +112,10 @@ def _case(store: EvidenceStore, pair: Row, own: str, other: str) -> Case:
 
 
 def _neighbours(store: EvidenceStore, pair: Row, own: str, other: str) -> list[Row]:
-    """Every link that has an end beside one of the two. It speaks for the pair if both ends are."""
+    """The links that have an end next to one of the pair's entities.
+
+    A link is `shared`, and speaks for the pair, if both its ends are.
+    """
     rows = store.links.select(
         own=own,
         other=other,

@@ -1,4 +1,4 @@
-"""The review page: one file, with its data as JSON that only ever becomes text."""
+"""The review page: one HTML file, whose JSON data is only ever shown as text."""
 
 import hashlib
 import json
@@ -33,7 +33,7 @@ def render(store: EvidenceStore, relations: pl.DataFrame, run: Mapping[str, Any]
 
 
 def _data(store: EvidenceStore, relations: pl.DataFrame, run: Mapping[str, Any]) -> str:
-    """Tables by column. An entity is its row in `entities`."""
+    """The page's data as JSON, with tables by column. An entity is its row in `entities`."""
     queue = review_queue(store)
     listed = _listed(store, queue)
     tables = _tables(store, listed, queue) | {"relations": relations.head(500)}
@@ -61,7 +61,7 @@ def _data(store: EvidenceStore, relations: pl.DataFrame, run: Mapping[str, Any])
 
 
 def _listed(store: EvidenceStore, queue: pl.DataFrame) -> pl.DataFrame:
-    """The entities to list: the queue, the least sure links, and the unmatched with most hope."""
+    """The entities to list: the queue, the least sure links, and the likeliest unmatched."""
     links, parts = store.links.tail(MOST_LINKS), []
     for side in SIDES:
         hope = store.candidates.group_by(id=side).agg(pl.col("confidence").max())
@@ -85,7 +85,10 @@ def _listed(store: EvidenceStore, queue: pl.DataFrame) -> pl.DataFrame:
 def _tables(
     store: EvidenceStore, listed: pl.DataFrame, queue: pl.DataFrame
 ) -> dict[str, pl.DataFrame]:
-    """Where facts have to be cut, those of the entities that are listed first stay."""
+    """The page's tables, with numbers in place of entity ids.
+
+    Where facts have to be cut, those of the entities that are listed first stay.
+    """
     ranked = store.entities.join(listed, ["side", "id"], "left", maintain_order="left")
     ranked = ranked.sort("rank", "side", nulls_last=True, maintain_order=True).with_row_index(
         "number"
@@ -132,7 +135,10 @@ def _tables(
 
 
 def _by_column(table: pl.DataFrame) -> str:
-    """A column of few distinct texts becomes those texts, and a number for each row."""
+    """A table as a JSON object of columns.
+
+    A column of few distinct texts becomes those texts, and a number for each row.
+    """
 
     def packed(name: str) -> pl.Expr:
         column = pl.col(name)

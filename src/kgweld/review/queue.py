@@ -9,7 +9,7 @@ LENGTH = 1000
 
 
 def review_queue(store: EvidenceStore) -> pl.DataFrame:
-    """`left` and `right`, best first, with each entity once.
+    """The pairs to review, as `left` and `right`: best first, with each entity once.
 
     An answer is worth most where a pair is doubtful, and where many neighbours learn from it.
     """

@@ -17,6 +17,8 @@ PATIENCE = 5  # seconds, for a scheduler to answer and for it to have a worker
 
 
 class DaskWorkers(Workers):
+    """Runs tasks on a Dask cluster, given as a client or a scheduler's address."""
+
     def __init__(self, threads: int, cluster: str | Client) -> None:
         self._owns_client = isinstance(cluster, str)
         self._client = _connect(cluster) if isinstance(cluster, str) else cluster
@@ -30,7 +32,10 @@ class DaskWorkers(Workers):
             ) from error
 
     def share(self, value: Any) -> Handle:
-        """As a task and not by scattering, so that it outlives any worker that holds it."""
+        """Send a value to the cluster, and return its handle.
+
+        It goes as a task and not by scattering, so that it outlives any worker that holds it.
+        """
         return self.submit(lambda same: same, value)
 
     def submit(self, function: Callable[..., Any], *arguments: Any) -> Handle:
@@ -55,7 +60,7 @@ class DaskWorkers(Workers):
 
 
 class _Parcel:
-    """Dask would search a plain argument for tasks, and rebuild its tuples."""
+    """Hides an argument from Dask, which would search it for tasks and rebuild its tuples."""
 
     def __init__(self, value: Any) -> None:
         self.value = value
@@ -69,7 +74,10 @@ def _run(*parts: Any) -> Any:
 
 @cache
 def _limit_blas() -> None:
-    """As Dask's nannies do. With more threads, BLAS would round otherwise than in a local run."""
+    """Limit BLAS to one thread, as Dask's nannies do.
+
+    With more threads, it would round otherwise than in a local run.
+    """
     threadpool_limits(1, "blas")
 
 

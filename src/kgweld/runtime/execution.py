@@ -23,7 +23,10 @@ class Execution:
 
 @contextmanager
 def working(threads: int, cluster: Any = None) -> Iterator[Workers]:
-    """`cluster` is a Dask client, or a scheduler's address."""
+    """Open a run's workers: local threads, or those of a cluster.
+
+    `cluster` is a Dask client, or a scheduler's address.
+    """
     if cluster is None:
         workers = Workers(threads)
     else:

@@ -13,7 +13,10 @@ MODULES = {
 
 
 def require(extra: str, purpose: str) -> None:
-    """Call this before any work starts."""
+    """Raise an `InputError` if an extra is not installed.
+
+    Call this before any work starts.
+    """
     if missing := [name for name in MODULES[extra] if find_spec(name) is None]:
         raise InputError(
             f"{purpose} needs {', '.join(missing)}",

@@ -9,6 +9,8 @@ Progress: TypeAlias = Callable[[str, int, int], None]  # stage, steps done, step
 
 
 class Stages:
+    """Times the stages of a run, and reports their progress to a listener."""
+
     def __init__(self, progress: Progress | None = None) -> None:
         self.seconds: dict[str, float] = {}
         self._progress = progress

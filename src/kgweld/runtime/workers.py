@@ -12,7 +12,10 @@ SMALLEST_BLOCK, MOST_BLOCKS = 1024, 256
 
 
 class Workers:
-    """Threads. A task may not wait for tasks that it starts."""
+    """Runs tasks in a pool of local threads.
+
+    A task may not wait for tasks that it starts.
+    """
 
     def __init__(self, threads: int) -> None:
         self._pool = ThreadPoolExecutor(threads)
@@ -40,7 +43,10 @@ class Workers:
 
 
 def blocks(rows: int, smallest: int = SMALLEST_BLOCK) -> list[slice]:
-    """They never depend on the number of workers, so neither does any result."""
+    """Cut so many rows into slices, one for each task.
+
+    They never depend on the number of workers, so neither does any result.
+    """
     size = max(smallest, -(-rows // MOST_BLOCKS))
     return [slice(start, min(start + size, rows)) for start in range(0, max(rows, 1), size)]
 

@@ -22,7 +22,7 @@ OPTIONS = 5  # without a model
 
 
 class Advisor:
-    """A graph, loaded once for many states.
+    """Recommends actions for many states from one graph, which it loads once.
 
     Args:
         case, openable: As for `load_grid`. Without a case, advice is unverified.
@@ -41,7 +41,7 @@ class Advisor:
             )
         grid = None if case is None else load_grid(case, openable)
         self.graph = load(graph)
-        self._model = GridBinding(grid, self.graph) if grid else None
+        self._binding = GridBinding(grid, self.graph) if grid else None
         self._routes = {SECURE: Routes(self.graph)}
         self._neighbours = Neighbours(self.graph)
 
@@ -60,23 +60,26 @@ class Advisor:
             now = self.graph.manifest.states(table)
             remoteness = self.graph.manifest.severity if target == SECURE else routes.remoteness
             options, path, end, flows = list[Option](), list[Step](), None, 0
-            if self._model:
-                model, (solved, bias) = self._model, self._model.fitted(table)
+            if self._binding:
+                binding, (solved, bias) = self._binding, self._binding.fitted(table)
                 moves = list(
-                    model.steer(
-                        solved, model.policy(routes), bias, lambda s: remoteness(model.for_graph(s))
+                    binding.steer(
+                        solved,
+                        binding.policy(routes),
+                        bias,
+                        lambda s: remoteness(binding.for_graph(s)),
                     )
                 )
                 flows = 1 + sum(int((~np.isnan(move.outcomes)).sum()) for move in moves)
-                options = self._tried(model, moves[0], routes) if moves else []
-                path = [self._step(model, move, routes) for move in moves if move.actions[0] >= 0]
-                end = model.for_graph(moves[-1].after.states) if moves else now
+                options = self._tried(binding, moves[0], routes) if moves else []
+                path = [self._step(binding, move, routes) for move in moves if move.actions[0] >= 0]
+                end = binding.for_graph(moves[-1].after.states) if moves else now
             elif remoteness(now)[0] > 0:
                 options, path = self._unverified(now, routes)
         is_known = self.graph.matcher(now).any() and not self._neighbours.is_strange(now)[0]
         return Recommendation(
             goal=target,
-            verified=bool(self._model and (path or remoteness(now)[0] == 0)),
+            verified=bool(self._binding and (path or remoteness(now)[0] == 0)),
             resolved=bool(remoteness(now if end is None else end)[0] == 0),
             familiar=bool(is_known),
             limits=self._limits(now, end),
@@ -95,11 +98,11 @@ class Advisor:
             self._routes[target] = Routes(self.graph, np.array(self.graph.ids) == target)
         return self._routes[target]
 
-    def _tried(self, model: GridBinding, move: Move, routes: Routes) -> list[Option]:
-        [outcomes], [allowed], names = move.outcomes, move.allowed, list(model.manifest.actions)
+    def _tried(self, binding: GridBinding, move: Move, routes: Routes) -> list[Option]:
+        [outcomes], [allowed], names = move.outcomes, move.allowed, list(binding.manifest.actions)
         tried = np.flatnonzero(~np.isnan(outcomes))
         order = np.lexsort((outcomes[tried], ~allowed[tried], tried != move.actions[0]))
-        moves = self._moves_from(self.graph.matcher(model.for_graph(move.before.states)), routes)
+        moves = self._moves_from(self.graph.matcher(binding.for_graph(move.before.states)), routes)
         return [
             Option(
                 names[action],
@@ -110,14 +113,18 @@ class Advisor:
             for action in tried[order]
         ]
 
-    def _step(self, model: GridBinding, move: Move, routes: Routes) -> Step:
-        before, after = model.for_graph(move.before.states), model.for_graph(move.after.states)
-        action, matched = list(model.manifest.actions)[move.actions[0]], self.graph.matcher(before)
+    def _step(self, binding: GridBinding, move: Move, routes: Routes) -> Step:
+        before, after = binding.for_graph(move.before.states), binding.for_graph(move.after.states)
+        action = list(binding.manifest.actions)[move.actions[0]]
+        matched = self.graph.matcher(before)
         precedents = _precedents(self._moves_from(matched, routes), action)
         return Step(action, self._rules(matched), precedents, self._limits(before, after))
 
     def _unverified(self, now: Floats, routes: Routes) -> tuple[list[Option], list[Step]]:
-        """After the first step the state is not known, so the path follows the likeliest groups."""
+        """The options and a path from precedent alone, without a grid model.
+
+        After the first step the state is not known, so the path follows the likeliest groups.
+        """
         matched, merits = self.graph.matcher(now), routes.rank(now)[0]
         moves = self._moves_from(matched, routes)
         best = [

@@ -24,7 +24,11 @@ TIERS = 3
 
 
 class GridBinding(Simulator):
-    """It keeps to the graph's limits and action catalogue, whatever the case says."""
+    """A simulator of a grid that uses a dispatch graph's limits and action catalogue.
+
+    These override the case's own. `for_graph` puts the columns of states in the graph's order, and
+    `from_graph` puts those of the graph's action merits in the simulator's.
+    """
 
     def __init__(self, grid: Grid, graph: DispatchGraph) -> None:
         ours, theirs = grid.manifest, graph.manifest
@@ -54,11 +58,14 @@ class GridBinding(Simulator):
         return lambda solved: self.from_graph(routes.rank(self.for_graph(solved.states)))
 
     def policy(self, routes: Routes) -> Policy:
-        """The one that `recommend` follows."""
+        """The policy of `recommend`: try the best actions by precedent and by sensitivities."""
         return Policy([self.following(routes), partial(sensitivities, self)], tiers=TIERS)
 
     def fitted(self, table: pl.DataFrame) -> tuple[Solved, Floats]:
-        """The model's solution of measured states, and by how much it misses them."""
+        """Solve the measured states in the grid model, and return the solution and its bias.
+
+        The bias is measured minus solved, shaped (states, indicators).
+        """
         measured = self.manifest.states(table)
         solved = self.solve(self._points(table, measured))
         bias, names = measured - solved.states, list(self.manifest.indicators)
@@ -98,7 +105,10 @@ class GridBinding(Simulator):
         )
 
     def _outages(self, table: pl.DataFrame, measured: Floats) -> Mask:
-        """Without their column, what carries or makes nothing is taken to be out."""
+        """Which branches and generators are out, shaped (states, `Grid.outage_names`).
+
+        Without an `outages` column, a line with no flow or a unit with no output counts as out.
+        """
         grid, names = self.grid, self.grid.outage_names
         if "outages" not in table.columns:
             lines = np.zeros((len(table), len(grid.branch)), bool)

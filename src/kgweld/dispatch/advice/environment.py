@@ -25,7 +25,9 @@ STEP_COST = 0.02
 
 
 class DispatchEnv(gymnasium.Env[Observation, np.int64]):
-    """Observations are the `indicators`, and actions are numbered as in `actions`.
+    """A Gymnasium environment in which each episode is one emergency.
+
+    Observations are the `indicators`, and actions are numbered as in `actions`.
 
     The reward is the fall in severity less a small cost, plus 1 for a secure state. An action
     that islands the grid or makes it diverge ends the episode with -1. With a `graph`, the
@@ -41,8 +43,8 @@ class DispatchEnv(gymnasium.Env[Observation, np.int64]):
         if graph is None:
             self._simulator = Simulator(grid)
         else:
-            self._simulator = model = GridBinding(grid, load(graph))
-            self._merits = model.following(Routes(model.graph))
+            self._simulator = binding = GridBinding(grid, load(graph))
+            self._merits = binding.following(Routes(binding.graph))
         manifest = self._simulator.manifest
         self.indicators, self.actions = list(manifest.indicators), list(manifest.actions)
         self.observation_space = gymnasium.spaces.Box(-LARGEST, LARGEST, (len(self.indicators),))

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Precedent:
+    """How often one centre took an action in like states, and how often that ended well."""
+
     centre: str
     count: int
     success: float  # the share of these episodes that were resolved
@@ -19,6 +21,8 @@ class Precedent:
 
 @dataclass(frozen=True)
 class Option:
+    """A candidate for the first action."""
+
     action: str
     verified: bool  # the solver has tried it, and it makes nothing worse
     severity: float | None  # after it; None if it was not tried or has no solution
@@ -27,6 +31,8 @@ class Option:
 
 @dataclass(frozen=True)
 class Limit:
+    """An indicator's allowed range, and its value before and after acting."""
+
     indicator: str
     low: float | None
     high: float | None
@@ -43,6 +49,8 @@ class Limit:
 
 @dataclass(frozen=True)
 class Step:
+    """One action of a recommended path, with the reasons for it."""
+
     action: str
     rules: dict[str, str]  # each group that the state is in, with the rule that matched
     precedents: list[Precedent]  # none if the action comes from sensitivities alone
@@ -51,6 +59,8 @@ class Step:
 
 @dataclass(frozen=True)
 class Recommendation:
+    """The advice for one state: ranked first actions, and a path towards the goal."""
+
     goal: str  # "secure", or a group
     verified: bool  # the solver has checked each step, and none makes things worse
     resolved: bool  # the goal is reached, already or in the solver

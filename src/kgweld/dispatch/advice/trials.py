@@ -31,7 +31,7 @@ TRIAL_STREAM = 1  # keeps these draws apart from `simulate`'s, whatever the two 
 
 @dataclass(frozen=True)
 class Trial:
-    """What one policy made of each emergency."""
+    """One policy's results. Each array has a row for each emergency."""
 
     actions: Ints  # (emergencies, steps), padded with -1
     resolved: Mask
@@ -67,7 +67,9 @@ def evaluate(
     seed: int = 0,
     progress: Progress | None = None,
 ) -> dict[str, Any]:
-    """Returns the fate of all `events` that were drawn, and the figures of each of the `methods`.
+    """Measure the recommendations and the other methods on fresh emergencies.
+
+    Returns the fate of all `events` that were drawn, and the figures of each of the `methods`.
 
     Args:
         impedance_error: The share by which the screening model's impedances are off.
@@ -112,7 +114,10 @@ def compare(
 
 
 def play(truth: GridBinding, model: GridBinding, start: Solved, policy: Policy) -> Trial:
-    """Plan in the model, as `recommend` does, and carry the plan out in the true grid."""
+    """Run a policy on each emergency: plan in `model`, and carry the plan out in `truth`.
+
+    The planning is that of `recommend`.
+    """
     count, severity = len(start), truth.manifest.severity
     current, rows = start.copy(), np.arange(count)
     actions, worse = np.full((count, MOST_STEPS), -1), np.zeros(count, bool)
@@ -149,23 +154,25 @@ def _taken(graph: DispatchGraph) -> tuple[Ints, Ints]:
     return acted.arg_true().to_numpy(), actions.to_physical().to_numpy()
 
 
-def _lookup_table(model: GridBinding) -> Ranker:
-    """From the worst violated limit to the actions that were most often taken."""
-    manifest, (rows, actions) = model.graph.manifest, _taken(model.graph)
+def _lookup_table(binding: GridBinding) -> Ranker:
+    """A ranker by how often each action was taken under the same worst violated limit."""
+    manifest, (rows, actions) = binding.graph.manifest, _taken(binding.graph)
     counts = np.zeros((len(manifest.limit_names) + 1, len(manifest.actions)))
-    np.add.at(counts, (manifest.worst_limits(model.graph.states[rows]), actions), 1)
-    return lambda now: model.from_graph(counts[manifest.worst_limits(model.for_graph(now.states))])
+    np.add.at(counts, (manifest.worst_limits(binding.graph.states[rows]), actions), 1)
+    return lambda now: binding.from_graph(
+        counts[manifest.worst_limits(binding.for_graph(now.states))]
+    )
 
 
-def _nearest_record(model: GridBinding) -> Ranker:
-    neighbours, (rows, actions) = Neighbours(model.graph), _taken(model.graph)
+def _nearest_record(binding: GridBinding) -> Ranker:
+    neighbours, (rows, actions) = Neighbours(binding.graph), _taken(binding.graph)
 
     def merits(now: Solved) -> Floats:
-        distances = neighbours.squared_distances(model.for_graph(now.states))
+        distances = neighbours.squared_distances(binding.for_graph(now.states))
         nearest = [
             distances[:, rows[actions == action]].min(axis=1, initial=np.inf)
-            for action in range(len(model.graph.manifest.actions))
+            for action in range(len(binding.graph.manifest.actions))
         ]
-        return model.from_graph(1 / (1 + np.abs(np.column_stack(nearest))))
+        return binding.from_graph(1 / (1 + np.abs(np.column_stack(nearest))))
 
     return merits

@@ -66,9 +66,9 @@ def demo(
         graphs = {name: build(each) for name, each in records.items()}
         graphs["fused"] = fuse(graphs["west"], graphs["east"])
         renamed_fused = fuse(graphs["west"], graphs["renamed"])
-    model = GridBinding(grid, graphs["fused"])
-    drawn = fresh_emergencies(model, emergencies, seed)
-    trials = compare(model, model, drawn.after, progress)
+    binding = GridBinding(grid, graphs["fused"])
+    drawn = fresh_emergencies(binding, emergencies, seed)
+    trials = compare(binding, binding, drawn.after, progress)
     alone = {name: _resolved_alone(grid, graphs[name], drawn.after) for name in ("west", "east")}
     methods = {name: trial.summary() for name, trial in trials.items()}
     summary = {
@@ -82,7 +82,7 @@ def demo(
         "methods": methods,
     }
     actions, table = trials[RECOMMENDED].actions, state_table(grid, drawn.after)
-    paths = [list(_path(model, drawn.after[np.array([n])], a)) for n, a in enumerate(actions)]
+    paths = [list(_path(binding, drawn.after[np.array([n])], a)) for n, a in enumerate(actions)]
     # The page shows a telling case: an overload that takes about three steps to clear.
     overload = drawn.after.states[:, grid.columns[Kind.LOADING]].max(axis=1) > 120
     shown = np.lexsort(
@@ -93,7 +93,7 @@ def demo(
     files: dict[str, Writer] = {
         "summary.json": json_writer(summary),
         "report.html": text_writer(render(graphs["fused"], advice, ends, summary)),
-        "emergencies.json": text_writer(_replay(model, paths, actions)),
+        "emergencies.json": text_writer(_replay(binding, paths, actions)),
         "emergencies.csv": csv_writer(table),
         "stream.csv": csv_writer(state_table(grid, drawn.before).head(20)),
         **records["west"].writers("west.csv"),
@@ -105,20 +105,20 @@ def demo(
 
 
 def _resolved_alone(grid: Grid, graph: DispatchGraph, start: Solved) -> float:
-    model = GridBinding(grid, graph)
-    policy = Policy([model.following(Routes(graph))])
-    return round(float(play(model, model, start, policy).resolved.mean()), 4)
+    binding = GridBinding(grid, graph)
+    policy = Policy([binding.following(Routes(graph))])
+    return round(float(play(binding, binding, start, policy).resolved.mean()), 4)
 
 
-def _path(model: GridBinding, state: Solved, actions: Ints) -> Iterator[Solved]:
+def _path(binding: GridBinding, state: Solved, actions: Ints) -> Iterator[Solved]:
     yield state
     for action in actions[actions >= 0]:
-        yield (state := model.act(state.points, np.array([action])))
+        yield (state := binding.act(state.points, np.array([action])))
 
 
-def _replay(model: GridBinding, paths: list[list[Solved]], actions: Ints) -> str:
+def _replay(binding: GridBinding, paths: list[list[Solved]], actions: Ints) -> str:
     """Each emergency with the full operating point after each action, for any other solver."""
-    grid, names = model.grid, list(model.manifest.actions)
+    grid, names = binding.grid, list(binding.manifest.actions)
 
     def by_name(kind: str, values: Any) -> dict[str, float]:
         return dict(zip(grid.names[kind], values[0].round(6).tolist(), strict=True))
@@ -128,7 +128,7 @@ def _replay(model: GridBinding, paths: list[list[Solved]], actions: Ints) -> str
             "outages": np.array(grid.outage_names)[state.points.out[0]].tolist(),
             "output_mw": by_name("gen", state.points.output),
             "setpoint_pu": by_name("gen", state.points.setpoint),
-            "secure": bool(model.manifest.severity(state.states)[0] == 0),
+            "secure": bool(binding.manifest.severity(state.states)[0] == 0),
         }
 
     emergencies = (

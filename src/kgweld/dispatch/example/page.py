@@ -20,7 +20,10 @@ LOADINGS = 16
 def render(
     graph: DispatchGraph, advice: Recommendation, states: Floats, summary: Mapping[str, Any]
 ) -> str:
-    """`states` holds the emergency and the end of the path."""
+    """The demo's page as HTML.
+
+    `states`, shaped (2, indicators), holds the emergency and the end of the path.
+    """
     nodes = _nodes(graph)
     moves = graph.transitions.drop_nulls("tail").filter(~pl.col("relation").is_in(EVENTS))
     counts = moves.group_by("head", "tail", maintain_order=True).agg(pl.col("count").sum())
@@ -58,7 +61,10 @@ _SECURE = {
 
 
 def _nodes(graph: DispatchGraph) -> dict[str, dict[str, Any]]:
-    """All secure groups are one node in the middle. The others stand round it, by their limit."""
+    """The drawn node of each group.
+
+    All secure groups are one node in the middle. The others stand round it, by their limit.
+    """
     secure = [
         group for group, is_secure in zip(graph.ids, graph.is_secure, strict=True) if is_secure
     ]

@@ -84,7 +84,10 @@ def steps_to_violation(table: pl.DataFrame, violated: Mask | pl.Series) -> Ints:
 
 
 def _outage_rules(table: pl.DataFrame, states: Floats, manifest: Manifest) -> list[Rule]:
-    """A tree for each outage that the centre's N-1 studies have found critical."""
+    """Rules that predict critical outages.
+
+    There is a tree for each outage that the centre's N-1 studies have found critical.
+    """
     is_studied = table["critical"].is_not_null().to_numpy() & (manifest.severity(states) == 0)
     rows = np.flatnonzero(is_studied)
     rows = rows[:: len(rows) // MOST_STUDIES + 1]

@@ -22,7 +22,7 @@ LEAST_LINKED, LEAST_AGREEING = 0.3, 0.8
 def link_equipment(
     first: Manifest, other: Manifest, links: Any, seeds: Any, method: str | Ipea
 ) -> dict[str, str]:
-    """From the other centre's names to the first one's."""
+    """Map the other centre's equipment names to the first centre's."""
     ours, theirs = _graph(first), _graph(other)
     ids = ours.entities["id"], theirs.entities["id"]
     # With three centres, the links need not mention each.
@@ -48,7 +48,10 @@ def link_equipment(
 
 
 def _is_one_grid(first: Manifest, other: Manifest, names: dict[str, str]) -> bool:
-    """Centres may see different parts, but must agree on what stands at the buses of both."""
+    """Whether the linked names show that both manifests describe one grid.
+
+    Centres may see different parts, but must agree on what stands at the buses of both.
+    """
     for manifest, linked in ((first, set(names.values())), (other, set(names))):
         wired = [n for n, each in manifest.equipment.items() if each.at and linked >= set(each.at)]
         if sum(name in linked for name in wired) < LEAST_AGREEING * len(wired):

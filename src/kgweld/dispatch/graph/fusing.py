@@ -42,7 +42,10 @@ def fuse(
 
 
 def _translated(graph: DispatchGraph, into: Manifest, linked: Mapping[str, str]) -> DispatchGraph:
-    """What has no counterpart keeps its name, after its centre's, and so stays apart."""
+    """The graph in the names of the manifest `into`.
+
+    A name with no counterpart gets its centre as a prefix, and so stays apart.
+    """
     own, centre = graph.manifest, graph.centres[0]
 
     def equipment(name: str) -> str:
@@ -51,7 +54,11 @@ def _translated(graph: DispatchGraph, into: Manifest, linked: Mapping[str, str])
     def counterparts(
         theirs: Mapping[str, Any], ours: Mapping[str, Any], *keys: str
     ) -> dict[str, str]:
-        """Of the same equipment: the only one that has the same value for one of the keys."""
+        """Map their indicators or actions to ours.
+
+        A counterpart is of the same equipment, and is the only one there with the same value for
+        one of the keys.
+        """
         names: dict[str, str] = {}
         for name, each in theirs.items():
             rivals = [n for n, o in ours.items() if o.equipment == equipment(each.equipment)]

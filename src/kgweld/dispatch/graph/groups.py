@@ -25,7 +25,10 @@ EXAMPLES = 3
 
 @dataclass(frozen=True, repr=False, eq=False)
 class DispatchGraph:
-    """Get one from `build`, `fuse` or `load`. Groups and transitions follow from its records."""
+    """Groups of grid states, linked by the actions that dispatchers took.
+
+    Get one from `build`, `fuse` or `load`. Groups and transitions follow from its records.
+    """
 
     manifest: Manifest
     records: pl.DataFrame  # as in a records file, and the `group` of each
@@ -54,7 +57,7 @@ class DispatchGraph:
 
     @cached_property
     def is_secure(self) -> Mask:
-        """For each group."""
+        """Which groups are within all limits, shaped (groups,)."""
         return np.isin(self.ids, [rule.name for rule in self.rules if rule.limit == SECURE])
 
     @cached_property
@@ -62,7 +65,7 @@ class DispatchGraph:
         return np.array([rule.name for rule in self.rules])[:, None] == np.array(self.ids)
 
     def groups_of(self, rules: Mask) -> Mask:
-        """From what the matcher gives to (states, groups)."""
+        """Each state's groups, shaped (states, groups), from the matcher's (states, rules)."""
         return rules.astype(np.float32) @ self._group_of_rule > 0
 
     def numbers(self, ids: pl.Series) -> Ints:
@@ -70,7 +73,7 @@ class DispatchGraph:
 
     @cached_property
     def groups(self) -> pl.DataFrame:
-        """id, rule, centres, states, and the mean of each indicator."""
+        """A row for each group: id, rule, centres, states, and the mean of each indicator."""
         rules = pl.DataFrame(
             [(rule.name, str(rule), rule.centre) for rule in self.rules],
             ["id", "rule", "centres"],
@@ -88,9 +91,10 @@ class DispatchGraph:
 
     @cached_property
     def transitions(self) -> pl.DataFrame:
-        """head, relation, tail, centre, count, the `success` rate of the episodes, and examples.
+        """A row for each move between groups that a centre has recorded.
 
-        Where records stop after an action, its tail is null.
+        The columns are head, relation, tail, centre, count, the `success` rate of the episodes, and
+        some `episodes` as examples. Where records stop after an action, its tail is null.
         """
         return (
             self.records.with_columns(tail=pl.col("group").shift(-1).over(EPISODE))
@@ -117,7 +121,10 @@ class DispatchGraph:
         }
 
     def write(self, path: str | PathLike[str]) -> None:
-        """One zip file. `kgweld align` reads its two tables whose names have no underscore."""
+        """Write the graph as one zip file.
+
+        `kgweld align` reads its two tables whose names have no underscore.
+        """
         path = Path(path)
         if path.suffix.lower() != ".zip":
             raise InputError("A dispatch graph is a zip file", "End its name in .zip.", path)

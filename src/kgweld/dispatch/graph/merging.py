@@ -16,7 +16,10 @@ EQUIVALENT, FEWEST_STATES, FAINT = 0.5, 5, 0.05
 
 
 def merged(graphs: list[DispatchGraph]) -> DispatchGraph:
-    """Every tree is kept. Two groups become one if they mostly catch the same states."""
+    """Merge graphs that use the same names.
+
+    Every tree is kept. Two groups become one if they mostly catch the same states.
+    """
     return reduce(_merge, graphs)
 
 
@@ -58,7 +61,10 @@ def _merge(left: DispatchGraph, right: DispatchGraph) -> DispatchGraph:
 
 
 def _overlaps(both: DispatchGraph, first_right: int) -> pl.DataFrame:
-    """Jaccard's index over both centres' states, each half of which one tree has not seen."""
+    """Jaccard's index of the states that a left and a right group catch, for each such pair.
+
+    It is taken over both centres' states, so each tree also meets states that it has not seen.
+    """
     caught = both.groups_of(both.matcher(both.states)).astype(np.float32)
     ours, theirs = caught[:, :first_right], caught[:, first_right:]
     shared = ours.T @ theirs

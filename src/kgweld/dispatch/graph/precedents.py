@@ -16,10 +16,20 @@ SAMPLES, STRANGE = 200, 2.0
 
 
 class Routes:
-    """The chance of reaching the goal by doing as dispatchers did, discounted for each step."""
+    """The values of groups and actions for reaching a goal, by value iteration on the records.
+
+    A group's `worth` is the chance of reaching the goal by doing as dispatchers did, discounted for
+    each step. It is 1 in the goal. Elsewhere, with n(g, a, t) recorded moves from group g to t by
+    action a:
+
+        merits[g, a] = DISCOUNT * sum over t of n(g, a, t) * worth[t]
+        worth[g] = sum over a of merits[g, a] / visits[g]
+
+    `visits` counts the moves from a group and the unresolved episodes that ended in it.
+    """
 
     def __init__(self, graph: DispatchGraph, goal: Mask | None = None) -> None:
-        """`goal` marks groups, and by default the secure ones."""
+        """`goal`, shaped (groups,), marks the groups to reach: by default the secure ones."""
         goal = graph.is_secure if goal is None else goal
         self._graph, self.actions = graph, list(graph.manifest.actions)
         moves = graph.transitions.filter(~pl.col("relation").is_in(EVENTS))
@@ -51,13 +61,19 @@ class Routes:
         ) @ self.merits
 
     def remoteness(self, states: Floats) -> Floats:
-        """0 in the goal, and 1 where no recorded path leads to it."""
+        """How far each state is from the goal: 1 minus the best `worth` of its groups.
+
+        It is 0 in the goal, and 1 where no recorded path leads to it.
+        """
         groups = self._graph.groups_of(self._graph.matcher(states))
         return 1 - (groups * self.worth).max(axis=1)
 
 
 def drift(graph: DispatchGraph, steps: int) -> Floats:
-    """Shaped (groups, groups): the chance that so many `wait`s end in each insecure group."""
+    """The chance that so many `wait`s lead from each group to each insecure one.
+
+    It is shaped (groups, groups).
+    """
     waits = graph.transitions.filter(relation=WAIT).drop_nulls("tail")
     chances = np.zeros((len(graph.ids),) * 2)
     heads, tails = graph.numbers(waits["head"]), graph.numbers(waits["tail"])
@@ -90,7 +106,7 @@ class Neighbours:
 
     @cached_property
     def _usual(self) -> float:
-        """Next to no record is farther than this from those of other episodes."""
+        """The squared distance within which 95% of records have a record of another episode."""
         rows = slice(None, None, len(self._points) // SAMPLES + 1)
         others = self._episodes != self._episodes[:, rows].T
         nearest = np.where(others, self._squares(self._points[rows]), np.inf).min(axis=1)

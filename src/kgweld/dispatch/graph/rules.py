@@ -16,6 +16,8 @@ Bounds = tuple[float | None, float | None]  # above the first, and at most the s
 
 @dataclass(frozen=True)
 class Rule:
+    """A leaf of a decision tree: a worst violated limit, and bounds on some indicators."""
+
     name: str  # the group that it defines, or the outage that it warns of
     centre: str
     limit: str  # the worst violated one, `SECURE`, or `INSECURE` for any
@@ -40,6 +42,8 @@ class Rule:
 
 
 class Matcher:
+    """Tests many states against many rules at once."""
+
     def __init__(self, rules: Sequence[Rule], manifest: Manifest) -> None:
         self._manifest = manifest
         columns = {name: column for column, name in enumerate(manifest.indicators)}
@@ -56,7 +60,10 @@ class Matcher:
         return (worst == self._limits) | ((worst >= 0) & (self._limits == -2))
 
     def __call__(self, states: Floats) -> Mask:
-        """Shaped (states, rules). An indicator that a state lacks rules nothing out."""
+        """Which rules each state meets, shaped (states, rules).
+
+        An indicator that a state lacks rules nothing out.
+        """
         holds = self.same_limit(states)
         for columns, bounds in zip(self._columns, self._bounds, strict=True):
             values = states[:, columns]
@@ -94,6 +101,6 @@ def grow_tree(
 
 
 def _short_number(low: float, high: float) -> float:
-    """One of few digits that separates the two."""
+    """A number with few digits that is at least `low` and less than `high`."""
     shortened = (float(f"{(low + high) / 2:.{digits}g}") for digits in range(3, 18))
     return next((number for number in shortened if low <= number < high), float(low))

@@ -34,7 +34,10 @@ SUCCESS = [RESOLVED, "secure", "success", "true", "yes", "1"]
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Records:
-    """`table` has the columns of a records file, in the order of episodes and steps."""
+    """A table of states and actions, with the manifest that describes it.
+
+    `table` has the columns of a records file, in the order of episodes and steps.
+    """
 
     table: pl.DataFrame
     manifest: Manifest
@@ -99,7 +102,10 @@ def read_records(source: Any, manifest: Manifest | str | PathLike[str] | None = 
 
 
 def _completed(path: str | PathLike[str] | None, cells: Cells) -> Manifest:
-    """A manifest need not list columns such as `loading:line-1`, nor any actions."""
+    """Read the manifest, if there is one, and complete it from the records.
+
+    A manifest need not list columns such as `loading:line-1`, nor any actions.
+    """
     with reading(path) if path else nullcontext():
         try:
             stored = json.loads(open_file(Path(path), "csv").text()) if path else {}
@@ -163,7 +169,11 @@ def _in_order(table: pl.DataFrame) -> pl.DataFrame:
 
 
 def _with_outcomes(table: pl.DataFrame, manifest: Manifest) -> pl.DataFrame:
-    """An episode is resolved if it says so, or else if its last state is secure."""
+    """Set each episode's `outcome`, and refuse records whose limits make no sense.
+
+    An episode is resolved if it says so or, where it states no outcome, if its last state is
+    secure.
+    """
     excess = manifest.excess(manifest.states(table))
     if not excess.any():
         raise InputError(

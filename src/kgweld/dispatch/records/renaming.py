@@ -14,16 +14,16 @@ from kgweld.grid.network import RATE_A, Grid
 
 
 def rerated(grid: Grid, share: float, seed: int) -> Grid:
-    """Each branch's rating is higher or lower by that share."""
+    """The grid with each branch's rating higher or lower by that share, at random."""
     branch = grid.branch.copy()
     branch[:, RATE_A] *= 1 + share * np.random.default_rng(seed).choice([-1, 1], len(branch))
     return replace(grid, branch=branch)
 
 
 def renamed(records: Records, share: float, seed: int) -> tuple[Records, dict[str, str]]:
-    """With random names and orders, and the equipment's other figures off by that share too.
+    """The records with random names and orders, and the new name for each old one.
 
-    Also returns the new name for each old one.
+    The equipment's ratings, other than MVA and kV, are off by that share.
     """
     random, old = np.random.default_rng(seed), records.manifest
     new = {

@@ -83,7 +83,10 @@ def _watches(simulator: Simulator, events: Events, emergencies: int) -> Iterator
 def _rows(
     simulator: Simulator, episodes: Ints, solved: Solved, actions: object, studied: bool = False
 ) -> pl.DataFrame:
-    """A `studied` state lists the next outages that would break a limit."""
+    """Solved states as rows of records.
+
+    A `studied` state lists the next outages that would break a limit.
+    """
     critical = None
     if studied:
         outages = simulator.critical_outages(solved)
@@ -97,7 +100,7 @@ def _rows(
 
 
 def state_table(grid: Grid, solved: Solved) -> pl.DataFrame:
-    """Solved states, as a user would give them."""
+    """Solved states as a table, with the columns that a user would give."""
     columns = [
         *grid.manifest.indicators,
         *(f"{Kind.SETPOINT}:{name}" for name in grid.names["gen"]),

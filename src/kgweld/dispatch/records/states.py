@@ -25,7 +25,7 @@ def source_name(source: Any) -> str | None:
 
 
 def table_cells(source: Any) -> Cells:
-    """A file, a frame, or one state as a mapping."""
+    """The cells of a file, a frame, or one state given as a mapping."""
     if isinstance(source, Mapping):
         row = {str(k): SEPARATOR.join(v) if isinstance(v, list) else v for k, v in source.items()}
         frame = pl.DataFrame(
@@ -42,12 +42,12 @@ def table_cells(source: Any) -> Cells:
 
 
 def spelling(name: str) -> str:
-    """What two ways to write a header have in common."""
+    """A header without its case and spaces, for comparing."""
     return "".join(name.split()).casefold()
 
 
 def respelt(cells: Cells, names: Iterable[str]) -> Cells:
-    """Columns that differ from these names only in case or spaces take those names."""
+    """Rename the columns that differ from one of these names only in case or spaces."""
     wanted = {spelling(name): name for name in names if name not in cells.frame.columns}
     found = {spelling(column): column for column in cells.frame.columns}
     renamed = {found[key]: name for key, name in wanted.items() if key in found}
@@ -67,7 +67,10 @@ def names_in(cell: str | None) -> list[str]:
 
 
 def parse_states(cells: Cells, manifest: Manifest) -> pl.DataFrame:
-    """Every indicator, and any `outages`, set-points and reactive loads that are given."""
+    """The states as a table of numbers, with a column for every indicator.
+
+    It also has any `outages`, set-points and reactive loads that are given.
+    """
     controls = [f"{kind}:{name}" for kind in CONTROLS for name in manifest.equipment]
     cells = respelt(cells, ["outages", *manifest.indicators, *controls])
     columns = set(cells.frame.columns)
@@ -98,7 +101,10 @@ def parse_states(cells: Cells, manifest: Manifest) -> pl.DataFrame:
 def _numbers(
     cells: Cells, columns: list[str], needed: set[str], unsigned: set[str]
 ) -> pl.DataFrame:
-    """All cells are parsed as one column, since one file has one decimal mark."""
+    """Parse these columns as numbers.
+
+    All cells are parsed as one column, since one file has one decimal mark.
+    """
     text = pl.concat([cells.frame[column].alias("text") for column in columns])
     parsed = text.cast(pl.Float64, strict=False)
     if parsed.null_count() > text.null_count():

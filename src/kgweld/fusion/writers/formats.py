@@ -14,7 +14,7 @@ FORMATS = (*rdf.FORMATS, "csv", "parquet", "graphml", "neo4j")
 
 
 def check_output(path: Path, format: str | None, inputs: Iterable[Path]) -> str:
-    """The format to write."""
+    """Check that the path may be written, and return the format to write."""
     chosen = (format or path.suffix[1:]).lower()
     if chosen not in FORMATS:
         raise InputError(

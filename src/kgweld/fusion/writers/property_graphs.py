@@ -20,7 +20,10 @@ NOT_XML = r"[\x00-\x08\x0b\x0c\x0e-\x1f\x{fffe}\x{ffff}]"
 
 
 def node_values(graph: Merged) -> pl.DataFrame:
-    """`id`, `key` and `values`. Beside each key, `KEY_source` has the source of each value."""
+    """A row for each property of each node: `id`, `key` and `values`.
+
+    Beside each key, `KEY_source` has the source of each value.
+    """
     keys = _keys(graph.attributes["property"].unique().sort())
     grouped = graph.attributes.group_by(
         id="entity",
@@ -87,7 +90,10 @@ def neo4j_writers(graph: Merged) -> dict[str, Writer]:
 
 
 def graphml_lines(graph: Merged) -> pl.Series:
-    """GraphML has no lists and no control characters, so such values are JSON."""
+    """The lines of a GraphML file.
+
+    GraphML has no lists and no control characters, so such values are JSON.
+    """
     values = node_values(graph).with_columns(text=_one_text("values"))
     keys = values["key"].unique().sort()
     data = pl.format('<data key="{}">{}</data>', "key", xml_text(pl.col("text")))

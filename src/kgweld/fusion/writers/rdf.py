@@ -14,7 +14,10 @@ STATEMENT = ["subject", "predicate", "object"]
 
 
 def lines(graph: Merged, format: str) -> pl.Series:
-    """Turtle and TriG are written in their plain form, which N-Triples shares."""
+    """The lines of an RDF file in one of `FORMATS`.
+
+    Turtle and TriG are written in their plain form, which N-Triples shares.
+    """
     members = _with_nodes(graph.members)
     statements = [*_facts(graph, members), _aliases(members)]
     triple = pl.concat_str(STATEMENT, separator=" ")
@@ -91,7 +94,7 @@ def _aliases(members: pl.DataFrame) -> pl.DataFrame:
 
 
 def _originals(graph: Merged, members: pl.DataFrame) -> list[pl.DataFrame]:
-    """What each source called an entity or a term, wherever it is written otherwise."""
+    """Statements of what each source called an entity or a term, where that has changed."""
     ids = members.filter(pl.col("node") != "<" + pl.col("source_id") + ">")
     relation = pl.when("inverted").then(pl.lit("inverseRelation")).otherwise(pl.lit("relation"))
     terms = pl.concat(

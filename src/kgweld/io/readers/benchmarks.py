@@ -16,6 +16,8 @@ PAIR = ["left", "right"]
 
 @dataclass(frozen=True)
 class Benchmark:
+    """The two graphs of a benchmark, with its gold links and published splits."""
+
     left: Graph
     right: Graph
     gold: pl.DataFrame  # left, right
@@ -23,7 +25,10 @@ class Benchmark:
 
 
 def read_benchmark(folder: Path, translated: bool = False) -> Benchmark:
-    """Entities get their IRIs as ids, since the files' numbers give the gold links away."""
+    """Read a folder in the DBP15K or OpenEA layout.
+
+    Entities get their IRIs as ids, since the files' numbers give the gold links away.
+    """
     if (folder / "ent_ids_1").is_file():
         iris = pl.concat(_columns(folder / f"ent_ids_{side}", ["key", "iri"]) for side in (1, 2))
         left, right = (_numbered_graph(folder, side, iris) for side in (1, 2))
@@ -54,7 +59,10 @@ def read_benchmark(folder: Path, translated: bool = False) -> Benchmark:
 
 
 def with_attribute_names(data: Benchmark, folder: Path) -> Benchmark:
-    """Each line of `training_attrs_*` has an IRI, and then the attributes that it has."""
+    """Add the attribute names of `training_attrs_*` to both graphs, with empty values.
+
+    Each line there has an IRI, and then the attributes that it has.
+    """
 
     def described(graph: Graph, side: int) -> Graph:
         lines = pl.Series(open_file(folder / f"training_attrs_{side}", "tsv").text().splitlines())

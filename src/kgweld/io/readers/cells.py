@@ -26,7 +26,10 @@ SAMPLE_ROWS = 100
 
 @dataclass(frozen=True)
 class Cells:
-    """Every cell is text or null. Delimited text keeps its first row: it may not be a header."""
+    """A table in which every cell is text or null.
+
+    Delimited text keeps its first row, which may not be a header.
+    """
 
     frame: pl.DataFrame
     lines: pl.Series  # where each row starts
@@ -62,7 +65,7 @@ class Cells:
 
 
 def read_tables(file: File) -> dict[Path, Cells]:
-    """A file's one table, or a workbook's sheets as if it were their folder."""
+    """The tables of a file, by path. Several sheets are named as if the workbook were a folder."""
     if file.format == "parquet":
         return {file.path: _parquet_cells(file)}
     if file.format != "xlsx":
@@ -75,7 +78,7 @@ def read_tables(file: File) -> dict[Path, Cells]:
 
 
 def read_cells(file: File) -> Cells:
-    """For a file that can only mean one table."""
+    """The one table of a file. A workbook with several sheets is an error."""
     tables = read_tables(file) or {file.path: _row_cells(iter([]), file)}
     if len(tables) > 1:
         names = ", ".join(path.name for path in tables)
@@ -109,7 +112,7 @@ def frame_cells(frame: Any) -> Cells:
 
 
 def _from_pandas(frame: Any) -> pl.DataFrame:
-    """Column by column, since polars' own conversion needs pyarrow."""
+    """Convert a pandas frame column by column, since polars' own conversion needs pyarrow."""
     unnamed_count = frame.index.names == [None] and frame.index.dtype.kind == "i"
     frame = frame.reset_index(drop=unnamed_count)
     return pl.DataFrame(

@@ -18,7 +18,10 @@ def is_cim(text: str) -> bool:
 
 
 def as_rdf(text: str, path: Path) -> str:
-    """The same statements, with one id for an object in every file and every spelling."""
+    """Rewrite CIM XML as valid RDF/XML.
+
+    An object gets one id, in every file and however it is spelt.
+    """
     if re.search(r"""\srdf:parseType\s*=\s*["']Statements""", text):
         raise InputError(
             "It is a difference model, which only lists changes", "Export the full model.", path

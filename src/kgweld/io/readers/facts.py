@@ -12,6 +12,8 @@ from kgweld.io.readers.labels import find_label_properties, label_entities
 
 @dataclass(frozen=True)
 class Facts:
+    """The edges, attributes and declared ids of one file or table."""
+
     source: Source
     edges: pl.DataFrame = field(default_factory=lambda: pl.DataFrame(schema=EDGE_SCHEMA))
     attributes: pl.DataFrame = field(default_factory=lambda: pl.DataFrame(schema=ATTRIBUTE_SCHEMA))
@@ -42,7 +44,11 @@ def plain_values(values: pl.DataFrame) -> pl.DataFrame:
 
 
 def text_frame(rows: Iterable[Iterable[str | None]], columns: Iterable[str]) -> pl.DataFrame:
-    """In small batches, since many Python objects at once would slow the garbage collector."""
+    """A frame of text columns, from rows.
+
+    It is built in small batches, since many Python objects at once would slow the garbage
+    collector.
+    """
     schema = dict.fromkeys(columns, pl.String)
     remaining, frames = iter(rows), [pl.DataFrame(schema=schema)]
     while batch := list(islice(remaining, 1000)):

@@ -20,6 +20,8 @@ Result = TypeVar("Result")
 
 
 class Member(NamedTuple):
+    """One file of a graph, on disk or in a zip, and how to get its bytes."""
+
     path: Path  # an archive counts as a folder
     read: Callable[[], bytes]
 
@@ -38,7 +40,10 @@ def members_of(path: Path) -> tuple[list[Member], tuple[str, ...]]:
 
 
 class _Unpacker:
-    """CGMES exports are often a zip of zips. Nothing is written to disk."""
+    """Lists the files inside nested zips, without writing to disk.
+
+    CGMES exports are often a zip of zips.
+    """
 
     def __init__(self, root: Path) -> None:
         self._root, self._stored, self._unpacked = root, 0, 0

@@ -57,7 +57,7 @@ def _statements(file: File) -> Iterator[Statement]:
 
 
 def _drawn_label(data: Element) -> str:
-    """yEd keeps an element's label inside its drawing."""
+    """The label that yEd keeps inside an element's drawing."""
     return next((each.text or "" for each in data.iter() if each.tag.endswith("Label")), "").strip()
 
 
@@ -78,7 +78,10 @@ def _edge(edge: Element, data: dict[str, str], is_directed: bool) -> Iterator[St
 
 
 def _listed(text: str) -> list[str]:
-    """GraphML has no lists, so writers put them in JSON."""
+    """The values in a text: those of a JSON list of strings, or else the text itself.
+
+    GraphML has no lists, so writers put them in JSON.
+    """
     try:
         values = json.loads(text) if text.startswith('["') else [text]
     except (ValueError, RecursionError):

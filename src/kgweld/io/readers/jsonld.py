@@ -13,7 +13,10 @@ SCHEMA_ORG_CONTEXT = {"@vocab": "http://schema.org/", "id": "@id", "type": "@typ
 
 
 def as_self_contained(file: File, base: str) -> str:
-    """A key that no context defines, which the standard ignores, becomes a name under `base`."""
+    """The document as JSON-LD that needs no remote context.
+
+    A key that no context defines, which the standard ignores, becomes a name under `base`.
+    """
     try:
         document = json.loads(file.text())
     except RecursionError:

@@ -89,7 +89,10 @@ def labels_from_ids(ids: pl.Series) -> pl.Series:
 
 
 def _is_code(name: pl.Expr) -> pl.Expr:
-    """`Q145`, `bus-12` and hashes can be equal on both sides by accident. `Apollo_11` is a name."""
+    """Which names are codes rather than words.
+
+    `Q145`, `bus-12` and hashes can be equal on both sides by accident. `Apollo_11` is a name.
+    """
     template = name.str.replace_all(r"\d+", "0")
     numbered = name.str.contains(r"\d")
     in_a_series = ~template.is_unique() & (pl.len().over(template) > pl.len() / 100)

@@ -38,14 +38,14 @@ NUMBER = r"^[+-]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][+-]?\d+)?$"
 
 @dataclass(frozen=True)
 class EntityLayout:
-    """One entity a row."""
+    """A table with one entity in each row."""
 
     id: str
 
 
 @dataclass(frozen=True)
 class EdgeLayout:
-    """One edge or triple a row."""
+    """A table with one edge or triple in each row."""
 
     head: str
     relation: str | None
@@ -53,7 +53,10 @@ class EdgeLayout:
 
 
 def has_header(cells: Cells) -> bool:
-    """The first row is data if it holds what data holds: numbers, IRIs or values that recur."""
+    """Whether the first row names the columns.
+
+    The first row is data if it holds what data holds: numbers, IRIs or values that recur.
+    """
     first = cells.first_row()
     if _named_ends(first, END_NAMES + VAGUE_END_NAMES) or _first_named(first, ("id",)):
         return True
@@ -70,7 +73,7 @@ def has_header(cells: Cells) -> bool:
 
 
 def without_totals(cells: Cells) -> tuple[Cells, list[int]]:
-    """Without rows that say `Total` beside numbers, and footnotes. Also returns their lines."""
+    """Drop footnotes and rows that say `Total` beside numbers. Also returns their lines."""
     frame = cells.frame.select(pl.col(pl.String))
     if not cells.named or frame.width < 2:
         return cells, []
@@ -117,7 +120,7 @@ def find_layout(cells: Cells, options: ReadOptions) -> EntityLayout | EdgeLayout
 
 
 def fitting_options(cells: Cells, options: ReadOptions) -> ReadOptions:
-    """In a folder, `id` and `edges` apply only to the tables that have those columns."""
+    """The options for one table of a folder: `id` and `edges` only if it has those columns."""
 
     def fits(names: Iterable[str]) -> bool:
         return all(_find_column(cells.frame, name) for name in names)
@@ -164,7 +167,7 @@ def _named_ends(columns: list[str], names: list[tuple[str, str]]) -> tuple[str, 
 
 
 def _from_and_to(columns: list[str]) -> tuple[str, str] | None:
-    """Such as `from_bus` and `to_bus`, unless another column holds the rows' own ids."""
+    """End columns such as `from_bus` and `to_bus`, unless another holds the rows' own ids."""
     if any(re.search(ID_SUFFIX, c) and not re.match("(?i)from|to", c) for c in columns):
         return None
     things = [name[4:] for name in map(last_step, columns) if name.startswith("from")]
@@ -193,7 +196,10 @@ def _relation_between(frame: pl.DataFrame, columns: list[str], ends: tuple[str, 
 
 
 def _edges_by_content(frame: pl.DataFrame, columns: list[str], named: bool) -> EdgeLayout | None:
-    """The ends of edges are the two columns that share most values."""
+    """Guess the layout of an edge table from its values. None for a table of entities.
+
+    The ends of edges are the two columns that share most values.
+    """
     values = {column: frame[column].drop_nulls().unique() for column in columns}
     usual = (columns[0], columns[min(2, len(columns) - 1)])
     ends = max([usual, *combinations(columns[:3], 2)], key=lambda ends: _shared(frame, ends))

@@ -1,4 +1,7 @@
-"""What no real file comes near. Past these, reading would take all memory or crash the parser."""
+"""Limits on the size and depth of input.
+
+No real file comes near them. Past them, reading would take all memory or crash the parser.
+"""
 
 from os import PathLike
 

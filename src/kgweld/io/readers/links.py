@@ -30,6 +30,8 @@ HEADER_WORD = (
 
 @dataclass(frozen=True)
 class Links:
+    """Pairs of ids as they were read, and where they came from."""
+
     pairs: pl.DataFrame  # left, right, line, is_seed, and confidence (or null)
     source: Source
 

@@ -12,12 +12,12 @@ from kgweld.io.readers.limits import DEEPEST_NESTING, check_nesting
 
 
 def decoded_xml(file: File) -> str:
-    """Without the declaration of an encoding that it no longer has."""
+    """The file's text without its XML declaration, whose encoding no longer applies."""
     return re.sub(r"^(\s*)<\?xml[^>]*\?>", r"\1", file.text())
 
 
 def elements(text: str, file: File) -> Iterator[tuple[Element, list[Element]]]:
-    """Each element once it is complete, with those that it stands in."""
+    """Yield each element once it is complete, with its ancestors."""
     opened: list[Element] = []
     try:
         for event, element in iterparse(io.StringIO(text), ("start", "end")):

@@ -17,7 +17,7 @@ HEADER_FILE = r"(?i)[-_.]?headers?(?=\.)"
 
 
 def plain_tables(tables: dict[Path, Cells]) -> dict[Path, Cells]:
-    """Other tables pass unchanged."""
+    """Turn Neo4j and APOC tables into plain ones. Other tables pass unchanged."""
     tables = {
         path: _from_apoc(_named(cells)) if set(APOC) <= set(_header(cells)) else cells
         for path, cells in _with_their_headers(tables).items()
@@ -51,7 +51,10 @@ def _fields(cells: Cells) -> dict[str, re.Match[str]]:
 
 
 def _with_their_headers(tables: dict[Path, Cells]) -> dict[Path, Cells]:
-    """`movies_header.csv` names the columns of `movies.csv` and of `movies_part2.csv`."""
+    """Name the columns of tables whose header is in a file of its own.
+
+    `movies_header.csv` names the columns of `movies.csv` and of `movies_part2.csv`.
+    """
     headers = {
         re.split(HEADER_FILE, str(path))[0]: _header(cells)
         for path, cells in tables.items()
@@ -67,7 +70,7 @@ def _with_their_headers(tables: dict[Path, Cells]) -> dict[Path, Cells]:
 
 
 def _from_apoc(cells: Cells) -> Cells:
-    """Nodes and edges share one table, which becomes a table of facts as `fuse` writes it."""
+    """Turn APOC's one table of nodes and edges into a table of facts, as `fuse` writes it."""
     frame = cells.frame.with_columns(_line=cells.lines)
     nodes, edges = frame.drop_nulls("_id"), frame.filter(pl.col("_id").is_null())
     labels = pl.col("_labels").str.strip_prefix(":").str.split(":")

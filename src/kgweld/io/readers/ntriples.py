@@ -19,9 +19,10 @@ Statement = tuple[str, str, str, str | None, str | None]
 
 
 def read_lines(file: File, parse: Callable[[str], Iterator[Statement]]) -> pl.DataFrame:
-    """Most lines need no parsing, and are cut up as columns, which is faster.
+    """The statements of a file, in order, with the columns of `ATTRIBUTE_SCHEMA`.
 
-    The others go to `parse` one by one, so that an open quote swallows none of the next.
+    Plain lines are cut up by polars, which is faster than parsing: benchmarks/ntriples.py measures
+    it. The others go to `parse` one by one, so that an open quote swallows none of the next.
     """
     text, parts, start, first = file.text(), [], 0, 1
     while True:

@@ -9,7 +9,7 @@ EXAMPLES = 3
 
 @dataclass
 class BadLines:
-    """A line that cannot be read stops the run, or else is counted."""
+    """Handles lines that cannot be read: it raises, or counts them if they may be skipped."""
 
     may_skip: bool | None = None  # None where the user has no such option
     count: int = 0
@@ -30,7 +30,7 @@ class BadLines:
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """`None` means "find it out". See `kgweld.read` for each field."""
+    """The options of `kgweld.read`, which describes each. `None` means that it is detected."""
 
     format: str | None = None
     encoding: str | None = None

@@ -71,7 +71,10 @@ def _document(file: File) -> str:
 
 
 def _check_tokens(text: str, file: File) -> None:
-    """The lenient parser reads on past an open quote, and deep triple terms crash it."""
+    """Refuse an unclosed quote, or triple terms that are nested too deeply.
+
+    The lenient parser reads on past an open quote, and deep triple terms crash it.
+    """
     depth = 0
     for token in re.finditer(TOKENS, text):
         if token[0] == "<<":

@@ -35,6 +35,8 @@ QUOTED_LITERAL = r'(?s)^"(?<text>.*)"(?:@(?<language>[\w-]+)|\^\^<?(?<datatype>[
 
 @dataclass(frozen=True)
 class Table:
+    """A table whose header and layout have been found."""
+
     source: Source
     frame: pl.DataFrame
     layout: EntityLayout | EdgeLayout
@@ -94,7 +96,10 @@ def _states_kinds(frame: pl.DataFrame, layout: EntityLayout | EdgeLayout) -> boo
 
 
 def table_facts(tables: list[Table], other_ids: list[pl.Series]) -> list[Facts]:
-    """What the tables say. A value refers to an entity if any part of the graph has that id."""
+    """The facts of each table.
+
+    A value refers to an entity if any part of the graph has that id.
+    """
     _check_ids_are_distinct([table for table in tables if isinstance(table.layout, EntityLayout)])
     if not tables:
         return []
@@ -109,7 +114,10 @@ def table_facts(tables: list[Table], other_ids: list[pl.Series]) -> list[Facts]:
 
 
 def _check_ids_are_distinct(tables: list[Table]) -> None:
-    """Tables with the same ids describe the same entities, but each may just count its rows."""
+    """Refuse two entity tables whose shared numeric ids seem to name different things.
+
+    Tables with the same ids describe the same entities, but each may just count its rows.
+    """
     for first, second in combinations(tables, 2):
         ours, theirs = first.subjects(), second.subjects()
         shared = ours.filter(ours.is_in(theirs.implode()) & ours.str.contains(r"^\d+$"))

@@ -18,10 +18,10 @@ PROSE = r"(?i)\W*(read\s?me|licen[cs]e|notes?|info|about|legend|cover|contents|i
 MERGED = rb'mergeCell ref="([A-Z]+)(\d+):[A-Z]+(\d+)"'
 DECIMALS = 1e-9  # the library rounds numbers to this, when it makes text of them
 Merged = list[tuple[int, int, int]]  # column, first row and last row, from 0
-Csr = Iterator[tuple[int, list[str]]]
+Rows = Iterator[tuple[int, list[str]]]
 
 
-def sheets(file: File) -> dict[str, Csr]:
+def sheets(file: File) -> dict[str, Rows]:
     """The chosen sheet, or all that are visible and hold no prose, with their numbered rows."""
     import fastexcel
 
@@ -55,7 +55,10 @@ def _load(book: Any, name: str, kind: str) -> Any:
 
 
 def _merged_cells(file: File) -> dict[str, Merged]:
-    """Per sheet, which the library does not tell. It also checks their sizes on the way."""
+    """The merged ranges of each sheet, which fastexcel does not report.
+
+    It also checks the sheets' sizes.
+    """
     with ZipFile(io.BytesIO(file.content)) as archive:
         size = sum(entry.file_size for entry in archive.infolist())
         check_unpacked(size, len(file.content), file.path)
@@ -81,7 +84,7 @@ def _column(letters: bytes) -> int:
     return sum(26**place * (letter - 64) for place, letter in enumerate(reversed(letters)))
 
 
-def _rows(texts: pl.DataFrame, numbers: pl.DataFrame, merged: Merged) -> Csr:
+def _rows(texts: pl.DataFrame, numbers: pl.DataFrame, merged: Merged) -> Rows:
     columns = []
     for text, number in zip(texts, numbers, strict=True):
         exact = number.round_sig_figs(15)

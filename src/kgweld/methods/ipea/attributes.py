@@ -20,7 +20,10 @@ LEAST_CORRELATION, FEWEST_PAIRS = 0.9, 10  # for numeric properties with differe
 
 
 def attribute_vectors(problem: Problem, known: Candidates) -> Csr:
-    """Unit vectors for the entities of both graphs. `known` pairs show which numbers compare."""
+    """A unit vector for each entity of both graphs, shaped (entities, features).
+
+    The `known` pairs show which numeric properties correspond.
+    """
     count, first_right = sum(known.shape), known.shape[0]
     names = normalise(pl.concat(problem.names))
     left, right = problem.values
@@ -34,7 +37,10 @@ def attribute_vectors(problem: Problem, known: Candidates) -> Csr:
 
 
 def _property_names(left: pl.DataFrame, right: pl.DataFrame, count: int) -> Csr:
-    """Classes count as attribute names. A name that only one graph uses says nothing."""
+    """TF-IDF vectors of the names of each entity's properties and classes.
+
+    A name that only one graph uses says nothing, and is left out.
+    """
     is_class = pl.col("datatype") == IRI_DATATYPE
     name = name_keys(pl.when(is_class).then("value").otherwise("property")).alias("name")
     left, right = (values.select("entity", name) for values in (left, right))

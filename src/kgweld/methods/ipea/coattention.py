@@ -29,6 +29,14 @@ class Comparison(NamedTuple):
 
 
 class CoAttention(nn.Module):
+    """Weighs the views for each pair, from the two entities' projected views u and v.
+
+        A[i, j] = w . [u[i], v[j], u[i] * v[j]] + prior[i] + prior[j]
+
+    One direction's weights are the softmax of A over i, averaged over j. The other's are the
+    softmax over j, averaged over i.
+    """
+
     def __init__(self, views: list[View], random: torch.Generator) -> None:
         super().__init__()
         zeros = views[0].vectors.new_zeros
@@ -39,7 +47,10 @@ class CoAttention(nn.Module):
         self.prior = nn.Parameter(self.offsets.new_tensor(PRIOR).log())
 
     def project(self, inputs: list[Tensor], degrees: Tensor) -> Tensor:
-        """Entities' views in one space, shaped (entities, views, WIDTH)."""
+        """Entities' views in one space, shaped (entities, views, WIDTH).
+
+        u[i] = inputs[i] @ projections[i] + (log(1 + degree) - 2) * by_degree[i] + offsets[i]
+        """
         projected = [x @ weights for x, weights in zip(inputs, self.projections, strict=True)]
         centred = degrees.log1p()[:, None, None] - 2
         return torch.stack(projected, dim=1) + centred * self.by_degree + self.offsets
@@ -68,7 +79,13 @@ class CoAttention(nn.Module):
 
 
 def fit(fusion: CoAttention, comparison: Comparison, holdout: Holdout) -> None:
-    """Each hidden seed must find its partner among its candidates, in each direction.
+    """Train the co-attention so that each hidden seed finds its partner, in each direction.
+
+    With s the weighted sum of a pair's cosines, and a learnt sharpness k:
+
+        loss = -sum of log softmax(k * s)[partner] + PENALTY * |projections|^2
+
+    The sum is over both ends of each hidden seed, and the softmax over that end's candidates.
 
     Seeds that KGAT was trained on would teach that structure is everything. A loss that only raises
     the seeds' scores would put all weight on the view with the highest cosines.

@@ -15,7 +15,10 @@ FITS = 3
 def calibrate(
     pairs: Candidates, cosines: Floats, holdout: Holdout, degrees: tuple[Floats, Floats]
 ) -> Candidates:
-    """The chance that each pair is right. Its score is its similarity."""
+    """The pairs, scored by the chance that each is right.
+
+    They come scored by similarity, and `cosines` is shaped (pairs, views).
+    """
     best = np.add(*pairs.best_scores())
     evidence = np.column_stack([4 * pairs.score, 4 * (best - 2 * pairs.score), 2 * cosines])
     scorer = Scorer.start([2.5, -2.0, 0.0, 0.0, 0.0])

@@ -41,13 +41,16 @@ class Triples(NamedTuple):
         return cls._make([*tensors, (left, right)])
 
     def total(self, table: Tensor, rows: Tensor, weights: Tensor) -> Tensor:
-        """Per tail, the weighted sum of a row of `table` for each triple, never listing them."""
+        """Each tail's sum of weights * table[rows] over its triples, shaped (entities, width).
+
+        `rows` and `weights` are shaped (triples,). No (triples, width) array is ever made.
+        """
         return functional.embedding_bag(
             rows, table, self.starts, mode="sum", per_sample_weights=weights
         )
 
     def softmax(self, scores: Tensor) -> Tensor:
-        """Over the triples of each tail."""
+        """The softmax of `scores`, shaped (triples,), over the triples of each tail."""
         zeros = scores.new_zeros(len(self.starts))
         peaks = zeros.scatter_reduce(0, self.tails, scores.detach(), "amax", include_self=False)
         weights = (scores - peaks[self.tails]).exp()
@@ -55,6 +58,13 @@ class Triples(NamedTuple):
 
 
 class Layer(nn.Module):
+    """One layer of attention over the triples (h, r, t) of each tail t, with W diagonal.
+
+    m = W(h + r)
+    alpha = softmax over t's triples of LeakyReLU(a . [m, Wt])
+    t' = sum of alpha * m
+    """
+
     def __init__(self, width: int, device: torch.device) -> None:
         super().__init__()
         self.scale = nn.Parameter(torch.ones(width, device=device))  # the diagonal of W
@@ -75,6 +85,11 @@ class Layer(nn.Module):
 
 
 class Kgat(nn.Module):
+    """Embeddings of entities and relations, and the attention layers that refine the entities'.
+
+    A relation's vector is r along an edge, -r against it, and 0 on an entity's edge to itself.
+    """
+
     def __init__(self, triples: Triples, start: Tensor, plain: bool) -> None:
         """`start` is shaped (entities, width). A `plain` network is a GAT without relations."""
         super().__init__()
@@ -98,7 +113,7 @@ class Kgat(nn.Module):
 
 
 def joined(outputs: list[Tensor]) -> Tensor:
-    """Unit vectors in which each output has an equal part."""
+    """Normalise and concatenate the outputs: unit vectors, shaped (entities, outputs * width)."""
     parts = [functional.normalize(output) for output in outputs]
     return torch.cat(parts, dim=1) / len(parts) ** 0.5
 

@@ -1,4 +1,4 @@
-"""The paper's loop: embed, compare, fuse, assign, and add the confident links to the seeds."""
+"""The paper's loop: embed, compare, combine, assign, and add confident links to the seeds."""
 
 from dataclasses import dataclass
 
@@ -41,7 +41,10 @@ class Decision:
 
 
 class IpeaLoop:
-    """Training changes `kgat` in place. Copy the loop to go on from one encoder in two ways."""
+    """The state of the paper's loop, with a method for each stage of an iteration.
+
+    Training changes `kgat` in place. Copy the loop to go on from one encoder in two ways.
+    """
 
     def __init__(self, problem: Problem, options: Ipea, device: torch.device) -> None:
         self.problem, self.options, self._device = problem, options, device

@@ -85,7 +85,10 @@ def conclude(loop: IpeaLoop, decision: Decision, threshold: float) -> Matching:
 
 @contextmanager
 def using_threads(count: int) -> Iterator[None]:
-    """NumPy's own threads would only fight with PyTorch's."""
+    """Give PyTorch so many threads and NumPy one, with gradients enabled.
+
+    NumPy's own threads would only fight with PyTorch's.
+    """
     before = torch.get_num_threads()
     torch.set_num_threads(count)
     try:

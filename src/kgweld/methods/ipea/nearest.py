@@ -11,7 +11,11 @@ BLOCK = 1 << 22  # the most numbers held at once
 
 
 def nearest(left: Tensor, right: Tensor, eligible: tuple[Mask, Mask], count: int) -> Candidates:
-    """The `count` greatest dot products of each row and each column. Scores mean nothing."""
+    """Pair each eligible entity with the `count` of the other side that are nearest to it.
+
+    `left` and `right` are shaped (entities, width), and nearest means the greatest dot product. The
+    scores of the result mean nothing.
+    """
     return Candidates.union(
         _best_of_rows(left, right, *eligible, count),
         _best_of_rows(right, left, *eligible[::-1], count).swapped(),

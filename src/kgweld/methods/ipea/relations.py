@@ -14,7 +14,9 @@ WISHES = 50  # the nearest relations to which each may propose
 
 
 def align_relations(left: Tensor, right: Tensor) -> Candidates:
-    """One-to-one: mutually nearest pairs first, then deferred acceptance for the rest.
+    """Pair relations one-to-one by their embeddings, each shaped (relations, width).
+
+    Mutually nearest pairs come first, then deferred acceptance for the rest.
 
     Scores are cosines, which order unit vectors as their L2 distance does.
     """

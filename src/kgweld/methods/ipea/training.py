@@ -13,7 +13,10 @@ STEP_SIZE, ATTENTION_STEP_SIZE = 0.008, 0.01
 
 
 def train(kgat: Kgat, pairs: Tensor, options: Ipea, random: torch.Generator) -> None:
-    """`pairs` is shaped (2, pairs), in the network's numbering of entities."""
+    """Train the network in place, so that the two entities of each pair come close.
+
+    `pairs` is shaped (2, pairs), in the network's numbering of entities.
+    """
     optimiser = torch.optim.Adam(
         [
             {"params": [kgat.entities, kgat.relations], "lr": STEP_SIZE},
@@ -33,7 +36,11 @@ def train(kgat: Kgat, pairs: Tensor, options: Ipea, random: torch.Generator) -> 
 
 
 def triplet_loss(left: Tensor, right: Tensor) -> Tensor:
-    """Row i of both is a pair. Each end's negative is the nearest other entity in the batch."""
+    """The mean of max(0, |e - partner| - |e - negative| + MARGIN) over both ends of each pair.
+
+    Both tensors are shaped (pairs, width), and row i of each is a pair. An end's negative is the
+    nearest other entity of the opposite side in the batch.
+    """
     with torch.no_grad():
         cosines = (left @ right.T).fill_diagonal_(-2)
         near_left, near_right = cosines.max(dim=1).indices, cosines.max(dim=0).indices
@@ -46,13 +53,16 @@ def triplet_loss(left: Tensor, right: Tensor) -> Tensor:
 
 
 def _dropout_mask(like: Tensor, rate: float, random: torch.Generator) -> Tensor | None:
-    """PyTorch's own dropout would draw from, and disturb, the caller's global generator."""
+    """A scaled dropout mask drawn from `random`, or None at rate 0.
+
+    PyTorch's own dropout would draw from, and disturb, the caller's global generator.
+    """
     if rate == 0:
         return None
     return torch.empty_like(like).uniform_(generator=random).ge_(rate).div_(1 - rate)
 
 
 def _penalty(kgat: Kgat, options: Ipea) -> Tensor | float:
-    """On the relation embeddings and the layers, per parameter."""
+    """l1 * mean(|w|) + l2 * mean(w^2), over the relation embeddings and the layers' weights."""
     weights = torch.cat([p.flatten() for p in (kgat.relations, *kgat.layers.parameters())])
     return options.l1 * weights.abs().mean() + options.l2 * weights.square().mean()

@@ -23,7 +23,10 @@ class View:
 
     @classmethod
     def projecting(cls, exact: Csr, width: int, device: torch.device) -> "View":
-        """A random projection roughly keeps cosines, which is enough to search and to attend by."""
+        """A view of sparse vectors, randomly projected to the shape (entities, width).
+
+        A random projection roughly keeps cosines, which is enough to search and to attend by.
+        """
         used, columns = np.unique(exact.columns, return_inverse=True)
         matrix = csr_array((exact.values, columns, exact.starts), (len(exact.lengths()), len(used)))
         directions = np.random.default_rng(0).standard_normal((len(used), width), np.float32)

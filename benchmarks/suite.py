@@ -1,10 +1,11 @@
 """Accuracy, time and memory on every task of a data folder, for docs/benchmarks.md.
 
-python benchmarks/suite.py DATA [NAME...] [--quick] [--save FILE] [--compare FILE]
+python benchmarks/suite.py DATA [NAME...] [--quick] [--save FILE] [--compare FILE] [--folds FOLDER]
 """
 
 import json
 import multiprocessing
+import os
 import resource
 import time
 from fnmatch import fnmatch
@@ -15,9 +16,10 @@ from typing import Annotated, Any
 
 import polars as pl
 import typer
-from tasks import Case, Task, find_tasks
+from tasks import Case, Task, find_tasks, fold_name
 
 import kgweld
+from kgweld.model.scorer import WEIGHTS_VARIABLE
 
 SURE = 0.9
 QUICK = (
@@ -52,9 +54,14 @@ def run_draw(cases: list[Case], draw: int, **options: Any) -> Row:
     return totals(cases, links) | sure | {"seconds": seconds}
 
 
-def measure(task: Task, draws: int, threads: int | None, saved: dict[str, Row]) -> Row:
+def measure(
+    task: Task, draws: int, threads: int | None, saved: dict[str, Row], folds: Path | None
+) -> Row:
     """Runs in a process of its own, so that the peak of memory is this task's."""
     row: Row = {"task": task.name, "family": task.family}
+    # A family without a file is one that the shipped weights were not trained on.
+    if folds and (weights := folds / fold_name(task.family)).exists():
+        os.environ[WEIGHTS_VARIABLE] = str(weights)
     try:
         cases = task.cases()
         runs = [run_draw(cases, draw, threads=threads) for draw in range(draws)]
@@ -127,6 +134,9 @@ def main(
     jobs: Annotated[int, typer.Option(min=1, help="Tasks at once, each on one thread.")] = 1,
     save: Annotated[Path | None, typer.Option(help="Write the figures as JSON.")] = None,
     compare: Annotated[Path | None, typer.Option(help="Figures that --save wrote.")] = None,
+    folds: Annotated[
+        Path | None, typer.Option(exists=True, help="Weights that train.py --folds wrote.")
+    ] = None,
 ) -> None:
     patterns = names or (QUICK if quick else ["*"])
     tasks = [task for task in find_tasks(data) if any(fnmatch(task.name, p) for p in patterns)]
@@ -135,7 +145,7 @@ def main(
     earlier = json.loads(compare.read_text()) if compare else []
     saved = {row["task"]: row for row in earlier if "reason" not in row}
     draws, threads = draws or (2 if quick else 5), 1 if jobs > 1 else None
-    work, rows = partial(measure, draws=draws, threads=threads, saved=saved), []
+    work, rows = partial(measure, draws=draws, threads=threads, saved=saved, folds=folds), []
     with multiprocessing.get_context("spawn").Pool(jobs, maxtasksperchild=1) as pool:
         for row in pool.imap_unordered(work, tasks):
             rows.append(row)

@@ -86,12 +86,10 @@ class Case:
         lost = gold.filter(random.random(gold.height) >= share)
         loses_left = pl.Series(random.random(lost.height) < 0.5)
         gone = lost["left"].filter(loses_left), lost["right"].filter(~loses_left)
-        left, right = map(_without, (self.left, self.right), gone)
-        kept = gold.filter(
-            ~pl.col(side).is_in(ids.implode()) for side, ids in zip(SIDES, gone, strict=True)
-        )
+        left, right = map(without_entities, (self.left, self.right), gone)
+        stays = [~pl.col(side).is_in(ids.implode()) for side, ids in zip(SIDES, gone, strict=True)]
         alone = pl.concat([self.alone, lost["left"], lost["right"]])
-        return Case(left, right, kept, self.seeds.join(kept, SIDES, "semi"), alone, self.options)
+        return Case(left, right, gold.filter(stays), self.seeds.filter(stays), alone, self.options)
 
 
 @dataclass(frozen=True)
@@ -132,6 +130,11 @@ def find_tasks(data: Path) -> list[Task]:
         ]
         tasks += [Task(folder, protocol=protocol) for protocol in own or [("structure", 0.3)]]
     return tasks
+
+
+def fold_name(family: str) -> str:
+    """That of the file with the weights that were trained without a family."""
+    return f"without-{family.split()[0].lower()}.json"
 
 
 def _may_cut(folder: Path, cut: str | None) -> bool:
@@ -190,7 +193,7 @@ def _ids(ids: list[str]) -> pl.Series:
     return pl.Series(ids, dtype=pl.String)
 
 
-def _without(graph: Graph, ids: pl.Series) -> Graph:
+def without_entities(graph: Graph, ids: pl.Series) -> Graph:
     def kept(table: pl.DataFrame, *columns: str) -> pl.DataFrame:
         return table.filter(~pl.any_horizontal(pl.col(columns).is_in(ids.implode())))
 

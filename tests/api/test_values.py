@@ -80,7 +80,7 @@ def test_tables_that_share_nothing_get_next_to_no_links_and_a_reason(size):
 def test_row_counters_are_no_evidence():
     pair = generate_registers(200, seed=2, overlap=0)
     left, right = (side.with_row_index("fid", 1) for side in (pair.left, pair.right))
-    assert kgweld.align(left, right).links.height <= 2
+    assert_frame_equal(kgweld.align(left, right).links, kgweld.align(pair.left, pair.right).links)
 
 
 @pytest.mark.parametrize("seeds", [10, 100])

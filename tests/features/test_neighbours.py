@@ -24,7 +24,12 @@ def test_shared_neighbours_equal_the_dense_product(seed):
     )
     with working(1) as workers:
         context = Context.of(
-            (left, right), beliefs, (np.ones(60, bool), np.ones(80, bool)), workers
+            (left, right),
+            beliefs,
+            (np.ones(60, bool), np.ones(80, bool)),
+            beliefs[:0],
+            None,
+            workers,
         )
     evidence = NeighbourEvidence(context)
     pairs = Candidates.of(*np.indices((60, 80)).reshape(2, -1), 1.0, (60, 80))

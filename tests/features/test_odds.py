@@ -19,7 +19,7 @@ def test_chance_alone_gives_even_odds_and_closer_never_counts_less(sizes):
 def test_learns_how_often_counterparts_disagree():
     random = np.random.default_rng(0)
     closer = random.random(5000) * np.where(random.random(5000) < 0.3, 0.999, 0.001)
-    fitted = MDistribution.fitted(Chance(closer, np.full(5000, 1e-6)), np.ones(5000), doubt=1)
+    fitted = MDistribution(PRIOR).fitted(Chance(closer, np.full(5000, 1e-6)), np.ones(5000))
     assert fitted.shares[-1] == pytest.approx(0.3, abs=0.05)
 
 

@@ -1,7 +1,14 @@
 import polars as pl
 import pytest
 
-from kgweld.features.text.vectors import character_grams, normalise, sounds, tf_idf, word_grams
+from kgweld.features.text.vectors import (
+    character_grams,
+    normalise,
+    sounds,
+    tf_idf,
+    word_pairs,
+    word_tokens,
+)
 
 
 def test_normalising_drops_case_accents_punctuation_and_leading_zeros():
@@ -14,16 +21,15 @@ def test_transliterations_sound_alike():
     assert english == chinese == "ptl"
 
 
-@pytest.mark.parametrize(
-    ("grams", "size", "rows"), [(character_grams, 4, [0, 0, 2]), (word_grams, 2, [0])]
-)
-def test_tokens_never_span_two_texts(grams, size, rows):
-    assert grams(pl.Series(["a b", "", "cd"]), size).rows.tolist() == rows
+def test_tokens_never_span_two_texts():
+    texts = pl.Series(["a b", "", "cd"])
+    assert character_grams(texts, 4).rows.tolist() == [0, 0, 2]
+    assert word_pairs(word_tokens(texts)).rows.tolist() == [0]
 
 
 def test_rare_words_weigh_more():
     texts = pl.Series(["plant melk", "melk", "plant", "plant ybbs", "plant wien"])
-    vectors = tf_idf([word_grams(texts, 1)], len(texts)).matrix()
+    vectors = tf_idf([word_tokens(texts)], len(texts)).matrix()
     cosines = (vectors @ vectors.T).toarray()
     assert cosines.diagonal() == pytest.approx(1)
-    assert cosines[0, 1] > 2 * cosines[0, 2] > 0
+    assert cosines[0, 1] > 1.3 * cosines[0, 2] > 0

@@ -19,7 +19,7 @@ def interrupted(rounds, **given):
         kgweld.align(**given, progress=interrupt)
 
 
-@pytest.mark.parametrize("rounds", [1, 4, 7])
+@pytest.mark.parametrize("rounds", [1, 4, 6])
 @pytest.mark.parametrize("kind", ["seeds", "no seeds", "tables"])
 def test_a_resumed_run_gives_the_same_links(pair, tmp_path, kind, rounds):
     pair = generate_registers(300) if kind == "tables" else pair

@@ -8,7 +8,7 @@ from typing import Any
 
 import polars as pl
 
-from kgweld.api.property_options import ignoring, pinned, unused_pins
+from kgweld.api.property_options import compared_ids, ignoring, pinned, unused_pins
 from kgweld.core.errors import InputError
 from kgweld.core.graph import Graph
 from kgweld.core.settings import Ipea, Method, Settings
@@ -108,7 +108,7 @@ def align(
         encoder: Compares names by meaning: a hub name, a folder, or any object with `encode`.
         method: `fast`, or the paper's `ipea`, whose settings an `Ipea` can change.
         device: `cpu` or, for `ipea`, `cuda`.
-        same_ids: Whether equal absolute IRIs and equal UUIDs name the same entity.
+        same_ids: Whether equal IRIs, UUIDs and distinctive ids are evidence.
         threads: All cores by default. The default method's links do not depend on it.
         cluster: A Dask client or a scheduler's address, whose workers then weigh the evidence.
         memory: The gigabytes that the run may take. By default, the machine's.
@@ -148,7 +148,9 @@ def align(
             compared = ignoring(left, right, settings.ignore)
             sides = Numbered.pair(*compared)
             problem = Problem.of(*sides, known.seeds, known.rejected, workers.here)
-            problem = replace(problem, pins=pinned(left, right, settings.pin), many=settings.many)
+            pins = pinned(left, right, settings.pin)
+            ids = compared_ids(sides, pins, settings.same_ids)
+            problem = replace(problem, ids=ids, pins=pins, many=settings.many)
         if loaded is not None:
             with stages.stage("encoding"):
                 problem = problem.encoded(loaded)
@@ -160,7 +162,7 @@ def align(
             unmatched = unmatched_table(matching, links, groups, *sides)
             relations = relations_table(problem, matching, *sides, workers)
             store = EvidenceStore.of(matching, links, known.rejected, *sides)
-    notes = [NOTHING_TO_RESUME] * (resume and not matching.resumed_rounds)
+    notes = [NOTHING_TO_RESUME] if resume and not matching.resumed_rounds else []
     notes += unused_pins(problem.pins, matching.weighing)
     notes += matching.notes or why_few(*compared, known, matching)
     run = run_record(left, right, known, settings, links, notes)

@@ -9,9 +9,11 @@ import polars as pl
 from kgweld.core.graph import Graph
 from kgweld.core.names import called
 from kgweld.features.values.fields import NAME
+from kgweld.features.values.ids import ID
 from kgweld.features.values.pairing import Pins
 from kgweld.features.values.weighing import Weighing
 from kgweld.io.readers.labels import label_entities
+from kgweld.methods.numbering import Numbered
 
 
 def ignoring(left: Graph, right: Graph, names: Collection[str]) -> tuple[Graph, Graph]:
@@ -30,12 +32,27 @@ def pinned(left: Graph, right: Graph, pins: Iterable[tuple[str, str]]) -> set[tu
     """The pairs by their full names. Every label property is the one field of names."""
 
     def fields(graph: Graph, name: str) -> list[str]:
-        found = called(name, graph.attributes["property"].unique().to_list(), "--pin")
-        return [NAME if each in graph.label_properties else each for each in found]
+        properties = graph.attributes["property"].unique().to_list()
+        fields = {c: ID for s in graph.sources for c, role in s.columns.items() if role == "id"}
+        fields |= {each: NAME if each in graph.label_properties else each for each in properties}
+        return [fields[each] for each in called(name, list(fields), "--pin")]
 
     return {
         (a, b) for ours, theirs in pins for a in fields(left, ours) for b in fields(right, theirs)
     }
+
+
+def compared_ids(
+    sides: tuple[Numbered, Numbered], pins: Pins, same_ids: bool
+) -> tuple[pl.Series, pl.Series]:
+    """Each side's ids, or null where they may not be evidence."""
+
+    def ids(number: int, side: Numbered) -> pl.Series:
+        if any(pin[number] == ID for pin in pins):
+            return side.entities["id"]
+        return side.ids() if same_ids else side.no_ids()
+
+    return ids(0, sides[0]), ids(1, sides[1])
 
 
 def unused_pins(pins: Pins, weighing: Weighing | None) -> list[str]:

@@ -7,8 +7,8 @@ import numpy as np
 
 from kgweld.core.candidates import Candidates
 from kgweld.core.kernels import Floats, Ints
+from kgweld.core.parameters import PARAMETERS
 
-CANDIDATES = 5
 PROBES = 12  # the nearest landmarks, whose members a vector is measured against
 BLOCK = 2048
 
@@ -23,7 +23,7 @@ def nearby(left: Floats, right: Floats, each: Callable[..., Any] = map) -> Candi
 def _by_tree(near: Floats, far: Floats) -> Candidates:
     from scipy.spatial import KDTree
 
-    count = min(CANDIDATES, len(far))
+    count = min(PARAMETERS.nearby_candidates, len(far))
     found = np.ravel(KDTree(far).query(near, count)[1])
     return Candidates.of(np.repeat(np.arange(len(near)), count), found, 1.0, (len(near), len(far)))
 
@@ -32,17 +32,19 @@ def _by_landmarks(near: Floats, far: Floats) -> Candidates:
     """Trees fail in many dimensions. Rows are in random order, so the first serve as landmarks."""
     landmarks = far[: int(np.sqrt(len(far)))]
     homes, probes = _nearest(far, landmarks, 1)[0].ravel(), _nearest(near, landmarks, PROBES)[0]
-    found = np.zeros((*probes.shape, CANDIDATES), np.int32)
+    found = np.zeros((*probes.shape, PARAMETERS.nearby_candidates), np.int32)
     distances = np.full(found.shape, np.inf, np.float32)
     for landmark in np.unique(homes):
         askers, probe = np.nonzero(probes == landmark)
         members = np.flatnonzero(homes == landmark)
-        best, how_far = _nearest(near[askers], far[members], CANDIDATES)
+        best, how_far = _nearest(near[askers], far[members], PARAMETERS.nearby_candidates)
         found[askers, probe, : best.shape[1]] = members[best]
         distances[askers, probe, : best.shape[1]] = how_far
-    order = np.argsort(distances.reshape(len(near), -1), kind="stable")[:, :CANDIDATES]
+    order = np.argsort(distances.reshape(len(near), -1), kind="stable")[
+        :, : PARAMETERS.nearby_candidates
+    ]
     columns = np.take_along_axis(found.reshape(len(near), -1), order, axis=1).ravel()
-    rows = np.repeat(np.arange(len(near)), CANDIDATES)
+    rows = np.repeat(np.arange(len(near)), PARAMETERS.nearby_candidates)
     return Candidates.of(rows, columns, 1.0, (len(near), len(far)))
 
 

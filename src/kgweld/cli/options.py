@@ -17,7 +17,9 @@ OutputFile = Annotated[
 Threshold = Annotated[
     float, typer.Option(metavar="P", min=0, max=1, help="The least confidence of a link.")
 ]
-SameIds = Annotated[bool, typer.Option(help="Link equal absolute IRIs and UUIDs.")]
+SameIds = Annotated[
+    bool, typer.Option(help="Take equal IRIs, UUIDs and distinctive ids as evidence.")
+]
 Methods = Annotated[Method, typer.Option(help="fast, or the paper's model, which needs PyTorch.")]
 Devices = Annotated[Device, typer.Option(help="Where --method ipea runs.")]
 Encoders = Annotated[

@@ -127,16 +127,18 @@ class Candidates:
         left, right = self.best_by_entity()
         return left[self.left], right[self.right]
 
+    def top_scores(self, side: Side, count: int) -> Floats:
+        """Each entity's best scores, shaped (entities, count). They descend to 0 and no further."""
+        top = np.zeros((self.shape[side == Side.RIGHT], count), np.float32)
+        _keep_top(getattr(self, side), self.score, top)
+        return top
+
     def rival_scores(self) -> Floats:
         """Per pair, the best score of another pair that shares one of its entities, or 0."""
         rivals = []
-        for entity, count in zip((self.left, self.right), self.shape, strict=True):
-            best, second = np.zeros((2, count), np.float32)
-            np.maximum.at(best, entity, self.score)
-            is_best = self.score == best[entity]
-            is_best &= np.bincount(entity[is_best], minlength=count)[entity] == 1
-            np.maximum.at(second, entity[~is_best], self.score[~is_best])
-            rivals.append(np.where(is_best, second[entity], best[entity]))
+        for side in Side:
+            best, second = self.top_scores(side, 2)[getattr(self, side)].T
+            rivals.append(np.where(self.score == best, second, best))
         return np.maximum(*rivals)
 
     def among(self, others: "Candidates") -> Mask:
@@ -170,6 +172,17 @@ def _first_best(entities: Ints, scores: Floats, count: int) -> Mask:
         if place >= 0:
             is_best[place] = True
     return is_best
+
+
+@kernel
+def _keep_top(entities: Ints, scores: Floats, top: Floats) -> None:
+    for pair in range(len(entities)):
+        entity, place = entities[pair], top.shape[1] - 1
+        if scores[pair] > top[entity, place]:
+            while place > 0 and top[entity, place - 1] < scores[pair]:
+                top[entity, place] = top[entity, place - 1]
+                place -= 1
+            top[entity, place] = scores[pair]
 
 
 @kernel

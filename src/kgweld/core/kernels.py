@@ -61,3 +61,13 @@ def prefetch(typing_context: Any, array: Any, index: Any) -> Any:
         builder.call(function, [place, *flags])
 
     return numba.void(array, index), generate
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def bit_count(typing_context: Any, bits: Any) -> Any:
+    """In a kernel, `bit_count(bits)` counts the ones in a 64-bit number."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.ctpop(arguments[0])
+
+    return numba.int64(bits), generate

@@ -3,6 +3,15 @@
 import polars as pl
 
 PLACEHOLDER = r"(?i)^\W*(?:n/?a|n\.a|nan|none|null|unknown|unnamed|tbd)?\W*$"
+# What people write for want of a name or a code. Two entities that share one are not alike.
+STAND_IN = (
+    rf"{PLACEHOLDER}|^\W*(?:"
+    r"not? (?:available|applicable|known|specified|given|provided|set|name|data|value|title)"
+    r"|blank|empty|missing|undefined|unspecified|untitled|anonymous|anon|tba|tbc|x{3,}"
+    r"|unbekannt|keine angabe|k\.\s?a|ohne name|inconnue?|sans nom|desconocid[oa]|sin nombre"
+    r"|sconosciut[oa]|onbekend|(?:0\W?){5,}|(?:9\W?){5,}"
+    r")\W*$"
+)
 QUANTITY = (
     r"^[€$£]?\s*(?<digits>[-+−]?(?:\d{1,3}(?:[\s'’]\d{3})+|[.,]?\d)[\d.,]*(?:[eE][-+]?\d+)?)"  # noqa: RUF001
     r"\s*(?:(?<prefix>[kMGT])?[A-Za-zµΩ°%€/²³]{1,4})?$"
@@ -47,11 +56,25 @@ def as_year(values: pl.Expr) -> pl.Expr:
     return pl.when(date.dt.year() > 99).then(date.dt.year() + (date.dt.ordinal_day() - 1) / 366)
 
 
-def is_counter(values: pl.Expr) -> pl.Expr:
+def is_dense(values: pl.Expr) -> pl.Expr:
     """Whether they are distinct whole numbers with few gaps, such as `17` or `Turbine 17`."""
-    number = values.str.extract(r"^\D{0,30}([0-9]{1,9})(?:\.0)?$").cast(pl.Int64)
-    is_dense = (number.max() - number.min() < 2 * values.len()) & ~number.has_nulls()
-    return (is_dense & (number.n_unique() == values.len()) & (values.len() >= 8)).fill_null(False)
+    number = _count(values)
+    has_few_gaps = (number.max() - number.min() < 2 * values.len()) & ~number.has_nulls()
+    return (has_few_gaps & (number.n_unique() == values.len())).fill_null(False)
+
+
+def is_counter(values: pl.Expr) -> pl.Expr:
+    """Whether they are dense, and too many for that to be an accident."""
+    return is_dense(values) & (values.len() >= 8)
+
+
+def counts_rows(values: pl.Expr) -> pl.Expr:
+    """Whether they are dense and start near 0, as row numbers do."""
+    return is_dense(values) & (_count(values).min() <= 1 + values.len() / 10).fill_null(False)
+
+
+def _count(values: pl.Expr) -> pl.Expr:
+    return values.str.extract(r"^\D{0,30}([0-9]{1,9})(?:[.,]0+)?$").cast(pl.Int64)
 
 
 def as_vector(values: pl.Expr) -> pl.Expr:

@@ -30,6 +30,10 @@ class Side(StrEnum):
     LEFT = "left"
     RIGHT = "right"
 
+    @property
+    def other(self) -> "Side":
+        return Side.RIGHT if self == Side.LEFT else Side.LEFT
+
 
 class ViewWeighting(StrEnum):
     CO_ATTENTION = "co-attention"

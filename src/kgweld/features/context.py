@@ -10,13 +10,15 @@ import numpy as np
 from kgweld.blocking.search import Search
 from kgweld.core.candidates import Candidates
 from kgweld.core.kernels import Floats, Mask
+from kgweld.core.parameters import PARAMETERS
+from kgweld.core.settings import Side
 from kgweld.core.sparse import Csr
 from kgweld.core.topology import Topology
 from kgweld.features.relations import RoleAgreement, agree_roles
 from kgweld.runtime.workers import Workers
 
-WALKED_BELIEF = 0.1
-NO_EVIDENCE = -4.5  # the log-odds of a pair whose measurements are all zero
+# Which way a larger measurement may move the score.
+FOR, AGAINST, EITHER = 1, -1, 0
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,7 @@ class SideBeliefs:
 
     def appeal(self) -> Floats:
         """How much each entity is worth proposing: less, the more likely it is taken."""
-        return np.where(self.searching, 1 - 0.8 * self.matched, 0)
+        return np.where(self.searching, 1 - PARAMETERS.taken_discount * self.matched, 0)
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,8 @@ class Context:
     left: SideBeliefs
     right: SideBeliefs
     roles: RoleAgreement
+    barred: Candidates  # pairs that cannot be links
+    many: Side | None
 
     @classmethod
     def of(
@@ -46,6 +50,8 @@ class Context:
         graphs: tuple[Topology, Topology],
         beliefs: Candidates,
         searching: tuple[Mask, Mask],
+        barred: Candidates,
+        many: Side | None,
         workers: Workers,
     ) -> "Context":
         rows = beliefs.rows()
@@ -53,7 +59,7 @@ class Context:
             SideBeliefs(
                 graph,
                 matches,
-                matches.keeping(matches.values >= WALKED_BELIEF),
+                matches.keeping(matches.values >= PARAMETERS.walked_belief),
                 np.minimum(matches.totals(), 1),
                 asks,
             )
@@ -61,7 +67,7 @@ class Context:
                 graphs, (rows, rows.transposed()), searching, strict=True
             )
         )
-        return cls(left, right, agree_roles(*graphs, rows, workers))
+        return cls(left, right, agree_roles(*graphs, rows, workers), barred, many)
 
     def sides(self, backwards: bool) -> tuple[SideBeliefs, SideBeliefs]:
         return (self.right, self.left) if backwards else (self.left, self.right)
@@ -71,7 +77,7 @@ class Evidence(ABC):
     """One kind of evidence, under one round's beliefs."""
 
     kind: str  # what an explanation calls it
-    weights: Mapping[str, float]  # of each measurement, in log-odds, before anything is learnt
+    signs: Mapping[str, int]  # of each measurement
 
     def searches(self, backwards: bool) -> list[Search]:
         """For pairs worth measuring. Left entities ask, or else the right ones."""
@@ -79,7 +85,7 @@ class Evidence(ABC):
 
     @abstractmethod
     def measure(self, pairs: Candidates) -> Mapping[str, Floats]:
-        """Numbers of about unit size. A pair's numbers do not depend on the other pairs."""
+        """Numbers of about unit size, 0 for no evidence. They do not depend on the other pairs."""
 
 
 EvidenceSource: TypeAlias = Callable[[Context], Evidence]

@@ -5,12 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from kgweld.core.kernels import Floats, Ints, kernel
+from kgweld.core.parameters import PARAMETERS
 from kgweld.core.sparse import Csr, entries, find
 from kgweld.core.topology import Topology
 from kgweld.runtime.workers import Workers, blocks
-
-FAINT = 0.1  # pairs of edges that are less likely than this are not counted
-DOUBT = 2.0  # unseen edges added to each count, so that one coincidence is not a rule
 
 
 @dataclass(frozen=True)
@@ -23,17 +21,23 @@ class RoleAgreement:
 
     def left_within_right(self) -> Floats:
         """Per entry of `support`, the share of the left role's edges that have the right role."""
-        return self.support.values / (self.left_edges[self.support.row_of_entries()] + DOUBT)
+        return self.support.values / (
+            self.left_edges[self.support.row_of_entries()] + PARAMETERS.count_doubt
+        )
 
     def right_within_left(self) -> Floats:
-        return self.support.values / (self.right_edges[self.support.columns] + DOUBT)
+        return self.support.values / (
+            self.right_edges[self.support.columns] + PARAMETERS.count_doubt
+        )
 
 
 def agree_roles(left: Topology, right: Topology, beliefs: Csr, workers: Workers) -> RoleAgreement:
     shape = (left.roles.width, right.roles.width)
 
     def count(rows: slice) -> Csr:
-        ours, theirs, weights = _shared_edges(left, right, beliefs, rows.start, rows.stop)
+        ours, theirs, weights = _shared_edges(
+            left, right, beliefs, rows.start, rows.stop, PARAMETERS.walked_belief
+        )
         return Csr.summing(ours, theirs, weights, shape)
 
     parts = workers.here(count, blocks(left.neighbours.width))
@@ -60,7 +64,7 @@ def _matched_edges(graph: Topology, matched: Floats) -> Floats:
 
 @kernel
 def _shared_edges(
-    left: Topology, right: Topology, beliefs: Csr, start: int, stop: int
+    left: Topology, right: Topology, beliefs: Csr, start: int, stop: int, faint: float
 ) -> tuple[Ints, Ints, Floats]:
     """Left role, right role and weight of each pair of edges whose ends both match."""
     size = 2 * int(left.neighbours.starts[stop] - left.neighbours.starts[start])
@@ -75,7 +79,7 @@ def _shared_edges(
                         continue
                     for far_match in entries(beliefs, left.neighbours.columns[left_edge]):
                         weight = beliefs.values[match] * beliefs.values[far_match]
-                        if weight < FAINT:
+                        if weight < faint:
                             continue
                         right_edge = find(
                             right.neighbours, beliefs.columns[match], beliefs.columns[far_match]

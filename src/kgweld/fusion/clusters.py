@@ -10,7 +10,8 @@ from kgweld.core.errors import InputError
 from kgweld.core.graph import Graph
 from kgweld.core.settings import Settings
 from kgweld.io.readers.links import read_links
-from kgweld.io.seeds import PAIR, gather_known, same_ids_of
+from kgweld.io.same_ids import same_ids_of
+from kgweld.io.seeds import PAIR, gather_known
 
 ENDS = ["left_source", "left", "right_source", "right"]
 
@@ -83,8 +84,9 @@ def given_clusters(
                 link["line"],
             )
     for left, right in combinations(graphs, 2) if same_ids else ():
-        ids = graphs[left].entities["id"], graphs[right].entities["id"]
-        clusters.join(sourced(same_ids_of(*ids).sort(PAIR), left, right))
+        shared, doubts = same_ids_of(graphs[left], graphs[right])
+        clusters.join(sourced(shared.sort(PAIR), left, right))
+        notes += doubts
     return clusters, notes
 
 

@@ -8,11 +8,9 @@ import polars as pl
 from kgweld.core.candidates import Candidates
 from kgweld.core.graph import Graph
 from kgweld.core.names import last_step
+from kgweld.core.parameters import PARAMETERS
 from kgweld.core.settings import available_cores
-from kgweld.features.text.vectors import spelling_vectors
-from kgweld.features.values.correspondence import Correspondence
-from kgweld.features.values.fields import Fields
-from kgweld.features.values.pairing import pair_fields
+from kgweld.features.values.learning import Values
 from kgweld.features.values.weighing import Weighing
 from kgweld.fusion.clusters import Clusters
 from kgweld.io.readers.labels import LABEL_NAMES
@@ -26,7 +24,6 @@ from kgweld.runtime.workers import Workers
 
 # A narrower relation covers little of the broader one. A property may just have gaps on one side.
 RELATION_SHARE, PROPERTY_SHARE = 0.7, 0.8
-SAMPLES = 20_000
 SCHEMA = dict.fromkeys(["source", "kind", "source_name", "name"], pl.String) | {
     "inverted": pl.Boolean
 }
@@ -102,8 +99,10 @@ def _equivalents(
 
 
 def _weighing(problem: Problem, workers: Workers) -> Weighing | None:
-    fields = Fields.of(problem.values, problem.names, None, (), workers)
+    fields = problem.fields(workers)
     if fields is None:
         return None
-    comparisons = pair_fields(fields.sides, spelling_vectors(fields.texts), problem.seeds, ())
-    return Weighing.of([Correspondence.of(each, SAMPLES) for each in comparisons], problem.seeds)
+    values, links = Values(fields, (), problem.seeds.shape, workers), problem.seeds
+    return values.weighing(
+        values.learnt(values.paired_on(links), links[: PARAMETERS.most_examples])
+    )

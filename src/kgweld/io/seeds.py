@@ -6,12 +6,13 @@ from typing import Any
 import polars as pl
 
 from kgweld.core.errors import InputError, reading
-from kgweld.core.graph import ABSOLUTE_IRI, Graph, Source
+from kgweld.core.graph import Graph, Source
 from kgweld.core.settings import Settings, Side
+from kgweld.io.contradictions import contradiction_notes
 from kgweld.io.readers.links import read_links
+from kgweld.io.same_ids import same_ids_of
 
 PAIR = ["left", "right"]
-UUID = r"(?i)(?:^|[#:/])_?([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})$"
 
 
 @dataclass(frozen=True)
@@ -42,8 +43,11 @@ def gather_known(left: Graph, right: Graph, seeds: Any, reject: Any, settings: S
     given, rejected = _read_given(seeds, *ids, same=True), _read_given(reject, *ids, same=False)
     _check_seeds(given, rejected, settings.many)
     known = given.pairs.select(*PAIR, origin=pl.lit("seed"))
+    notes = given.notes + rejected.notes + contradiction_notes(known, left, right)
     if settings.same_ids:
-        shared = same_ids_of(*ids).join(rejected.pairs, on=PAIR, how="anti")
+        shared, doubts = same_ids_of(left, right)
+        notes += doubts
+        shared = shared.join(rejected.pairs, on=PAIR, how="anti")
         shared = shared.join(known, on="left", how="anti").join(known, on="right", how="anti")
         known = pl.concat([known, shared.with_columns(origin=pl.lit("same id"))])
     sources = {"seeds": given.source, "reject": rejected.source}
@@ -52,7 +56,7 @@ def gather_known(left: Graph, right: Graph, seeds: Any, reject: Any, settings: S
         rejected.pairs.select(PAIR),
         given.unknown,
         {role: source for role, source in sources.items() if source},
-        given.notes + rejected.notes,
+        notes,
     )
 
 
@@ -123,19 +127,3 @@ def _check_seeds(seeds: _Given, rejected: _Given, many: Side | None) -> None:
             seeds.name,
             both["line"],
         )
-
-
-def same_ids_of(left_ids: pl.Series, right_ids: pl.Series) -> pl.DataFrame:
-    """The pairs of ids that are equal absolute IRIs, or that end in the same UUID.
-
-    These name one entity. Other equal ids are an accident.
-    """
-
-    def keyed(ids: pl.Series, side: str) -> pl.DataFrame:
-        uuid = pl.col(side).str.extract(UUID).str.to_lowercase()
-        iri = pl.when(pl.col(side).str.contains(ABSOLUTE_IRI)).then(side)
-        # Several IRIs may end in one UUID, which then tells none of them apart.
-        key = pl.coalesce(pl.when(uuid.is_unique()).then(uuid), iri)
-        return ids.to_frame(side).with_columns(key=key).drop_nulls()
-
-    return keyed(left_ids, "left").join(keyed(right_ids, "right"), on="key").select(PAIR)

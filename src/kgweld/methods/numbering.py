@@ -6,7 +6,8 @@ import numpy as np
 import polars as pl
 
 from kgweld.core.candidates import Candidates
-from kgweld.core.graph import Graph
+from kgweld.core.graph import ABSOLUTE_IRI, Graph
+from kgweld.core.hashing import hash_texts
 from kgweld.core.kernels import Ints, Mask
 from kgweld.core.topology import Topology
 
@@ -29,7 +30,7 @@ class Numbered:
         """
 
         def numbered(graph: Graph, salt: int) -> "Numbered":
-            entities = graph.entities.sort(pl.col("id").hash(salt), "id")
+            entities = graph.entities.sort(pl.Series(hash_texts(graph.entities["id"], salt)), "id")
             return cls(graph, entities, graph.edges["relation"].unique().sort())
 
         return numbered(left, 1), numbered(right, 2)
@@ -61,6 +62,16 @@ class Numbered:
         )
         named = self.entities.join(names, on="id", how="left", maintain_order="left")
         return named["name"].fill_null(named["label"])
+
+    def ids(self) -> pl.Series:
+        """The ids, or null where one is an IRI, a blank node or already the entity's name."""
+        id = pl.col("id")
+        is_name = pl.col("label").is_not_null() & (not self.graph.label_properties)
+        is_other = id.str.contains(ABSOLUTE_IRI) | id.str.starts_with("_:") | is_name
+        return self.entities.select(pl.when(~is_other).then(id)).to_series()
+
+    def no_ids(self) -> pl.Series:
+        return self.entities["id"].clear(len(self))
 
     def values(self) -> pl.DataFrame:
         """The attributes that are no names, by entity number, in an order of their own."""

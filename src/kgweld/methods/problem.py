@@ -12,7 +12,10 @@ from kgweld.core.literals import is_counter
 from kgweld.core.settings import Side
 from kgweld.core.topology import Topology
 from kgweld.features.encoders import Encoder, encode_names
+from kgweld.features.values.fields import Fields
 from kgweld.methods.numbering import Numbered, numbered_pairs
+from kgweld.model.strata import Strata
+from kgweld.runtime.workers import Workers
 
 
 @dataclass(frozen=True)
@@ -22,6 +25,7 @@ class Problem:
     graphs: tuple[Topology, Topology]
     names: tuple[pl.Series, pl.Series]
     values: tuple[pl.DataFrame, pl.DataFrame]  # entity, property, value, datatype; no names
+    ids: tuple[pl.Series, pl.Series]  # null where an id is no evidence
     seeds: Candidates
     rejected: Candidates
     pins: Collection[tuple[str, str]] = ()  # properties that are known to correspond
@@ -45,6 +49,7 @@ class Problem:
             tuple(each(Numbered.topology, sides)),
             _meaningful(*each(Numbered.names, sides, (right.graph, left.graph))),
             tuple(each(Numbered.values, sides)),
+            (left.no_ids(), right.no_ids()),
             numbered_pairs(seeds, left, right),
             numbered_pairs(rejected, left, right),
         )
@@ -54,17 +59,20 @@ class Problem:
             return self
         return replace(self, meanings=encode_names(encoder, self.names))
 
+    def fields(self, workers: Workers) -> Fields | None:
+        return Fields.of(self.values, self.names, self.ids, self.meanings, self.pins, workers)
+
+    def strata(self) -> dict[Side, Strata]:
+        return dict(zip(Side, map(Strata.of, self.graphs, self.names, self.values), strict=True))
+
     def has_structure(self) -> bool:
         return all(graph.degrees().any() for graph in self.graphs)
 
-    def unclaimed(self, known: Candidates, closing: bool = False) -> tuple[Mask, Mask]:
-        """The entities that may be linked, given the pairs that are taken as known.
-
-        Links to one entity from `many` are only allowed when `closing`.
-        """
+    def unclaimed(self, known: Candidates) -> tuple[Mask, Mask]:
+        """The entities that may be linked, given the pairs that are taken as known."""
         left, right = known.ends()
-        left &= not (closing and self.many == Side.RIGHT)
-        right &= not (closing and self.many == Side.LEFT)
+        left &= self.many != Side.RIGHT
+        right &= self.many != Side.LEFT
         if self.closed_to is None:
             return ~left, ~right
         seeded = self.seeds.ends()

@@ -8,7 +8,7 @@ import numpy as np
 from kgweld.core.candidates import Candidates
 from kgweld.core.kernels import Floats, Mask
 from kgweld.features.context import Evidence
-from kgweld.model.scorer import Scorer
+from kgweld.features.values.evidence import ValueEvidence
 
 
 @dataclass(frozen=True)
@@ -16,15 +16,27 @@ class Reasons:
     pairs: Candidates
     parts: Mapping[str, Floats]  # per kind of evidence, a number for each pair
     unit: str = "log-odds"
+    fields: Floats | None = None  # (correspondences, pairs): what the part of values is made of
 
+    @classmethod
+    def of(
+        cls, pairs: Candidates, evidence: Sequence[Evidence], parts: Floats, prior: Floats
+    ) -> "Reasons":
+        """From each measurement's part, shaped (pairs, measurements)."""
+        kinds = np.array([each.kind for each in evidence for _ in each.signs])
+        by_kind = {str(kind): parts[:, kinds == kind].sum(axis=1) for kind in dict.fromkeys(kinds)}
+        fields = None
+        for each in evidence:
+            if isinstance(each, ValueEvidence):
+                fields = each.shared_out(pairs, parts[:, kinds == each.kind])
+        return cls(pairs, by_kind | {"prior": prior}, fields=fields)
 
-def kinds_parts(
-    evidence: Sequence[Evidence], measured: Floats, scorer: Scorer
-) -> dict[str, Floats]:
-    """A kind's part is what the score would lose if its measurements were all zero."""
-    kinds = np.array([each.kind for each in evidence for _ in each.weights])
-    whole = scorer.log_odds(measured)
-    return {str(k): whole - scorer.log_odds(measured * (kinds != k)) for k in dict.fromkeys(kinds)}
+    @classmethod
+    def joined(cls, blocks: Sequence["Reasons"]) -> "Reasons":
+        parts = {kind: np.concatenate([b.parts[kind] for b in blocks]) for kind in blocks[0].parts}
+        fields = [block.fields for block in blocks if block.fields is not None]
+        pairs = Candidates.joined([block.pairs for block in blocks])
+        return cls(pairs, parts, fields=np.hstack(fields) if fields else None)
 
 
 def worth_explaining(beliefs: Candidates) -> Mask:

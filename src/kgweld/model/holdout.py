@@ -1,17 +1,14 @@
 """Seeds that are withheld from the loop, so that it can learn from its own mistakes."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 
 from kgweld.core.candidates import Candidates
-from kgweld.core.kernels import Floats, Mask
-from kgweld.model.scorer import Examples
-from kgweld.resolve.competition import Outcome
-
-HIDDEN_SHARE, MOST_HIDDEN = 0.25, 3000
-DECOYS_PER_HIDDEN = 0.4
-FEWEST_SEEDS = 40
+from kgweld.core.parameters import PARAMETERS
+from kgweld.core.settings import Side
+from kgweld.model.examples import Questions
 
 
 @dataclass(frozen=True)
@@ -27,40 +24,47 @@ class Holdout:
 
     @classmethod
     def of(cls, seeds: Candidates, with_decoys: bool) -> "Holdout":
-        hidden = min(int(HIDDEN_SHARE * len(seeds)), MOST_HIDDEN) * (len(seeds) >= FEWEST_SEEDS)
-        withheld = hidden + int(hidden * DECOYS_PER_HIDDEN) * with_decoys
+        """Of a handful of seeds none is withheld, since the loop needs them all to start from."""
+        share = PARAMETERS.hidden_share * len(seeds) / (len(seeds) + PARAMETERS.spared_seeds)
+        hidden = min(int(share * len(seeds)), PARAMETERS.most_hidden)
+        decoys = int(hidden * PARAMETERS.decoys_per_hidden[1]) if with_decoys else 0
         place = np.random.default_rng(0).permutation(len(seeds))
         return cls(
-            seeds[place >= withheld],
+            seeds[place >= hidden + decoys],
             seeds[place < hidden],
-            seeds[(hidden <= place) & (place < withheld)],
+            seeds[(hidden <= place) & (place < hidden + decoys)],
         )
 
-    def asked(self) -> tuple[Mask, Mask]:
-        return Candidates.union(self.hidden, self.decoys).ends()
+    @classmethod
+    def showing(cls, seeds: Candidates) -> "Holdout":
+        return cls(seeds, Candidates.none(seeds.shape), Candidates.none(seeds.shape))
 
-    def examples(self, pairs: Candidates, measured: Floats, outcome: Outcome) -> Examples:
-        """Ask each withheld entity, of both sides, for its counterpart among `pairs`.
+    def questions(self, beliefs: Candidates) -> Questions:
+        """The hidden seeds, and decoys in the proportion that orphans seem to have."""
+        # Squared, since entities that are merely harder than seeds also look a little like decoys.
+        odds = max((1 / self.overlap(beliefs) - 1) ** 2, PARAMETERS.decoys_per_hidden[0])
+        asked = self.decoys[: math.ceil(odds * len(self.hidden))]
+        return Questions(Candidates.union(self.hidden, asked).ends(), self.hidden)
 
-        `measured` holds the measurements of those pairs that have an asked entity.
-        """
-        asked_left, asked_right = self.asked()
-        is_asked = np.flatnonzero(pairs.touching((asked_left, asked_right)))
-        pairs = pairs[is_asked]
-        lefts, rights = (
-            np.flatnonzero(asked_left[pairs.left]),
-            np.flatnonzero(asked_right[pairs.right]),
-        )
-        # Entities are numbered at random, so this order also shuffles the examples.
-        asker = np.concatenate([2 * pairs.left[lefts], 2 * pairs.right[rights] + 1])
-        freedom = np.concatenate(
-            [outcome.right_freedom[is_asked][lefts], outcome.left_freedom[is_asked][rights]]
-        )
-        order = np.argsort(asker, kind="stable")
-        rows = np.concatenate([lefts, rights])[order]
-        return Examples(
-            np.append(np.unique(asker[order], return_index=True)[1], len(rows)),
-            measured[rows],
-            np.log(freedom[order]).astype(np.float32),
-            pairs.among(self.hidden)[rows],
+    def overlap(self, beliefs: Candidates) -> float:
+        """Where the other entities lie between decoys (0) and hidden seeds (1) in firm belief."""
+        # A small graph inside a large one overlaps fully, however many the large one leaves over.
+        overlap = max(self._overlap(side, beliefs) for side in Side)
+        return min(max(overlap, PARAMETERS.overlap_range[0]), 1)
+
+    def caution(self, beliefs: Candidates) -> float:
+        """Log-odds to add where the other entities fare no better than decoys."""
+        trust = len(self.decoys) / (len(self.decoys) + PARAMETERS.holdout_doubt)
+        shortfall = min(self.overlap(beliefs) / PARAMETERS.wary_overlap, 1)
+        return PARAMETERS.wariness * trust * math.log(shortfall)
+
+    def _overlap(self, side: Side, beliefs: Candidates) -> float:
+        # Only near certainty counts, since even orphans gather many faint beliefs.
+        firm = beliefs.scored(beliefs.score**4).totals(side)
+        shown, hidden, decoys = (getattr(each, side) for each in vars(self).values())
+        others = np.delete(firm, np.concatenate([shown, hidden, decoys]))
+        low, own, high = (f.sum() / max(len(f), 1) for f in (firm[decoys], others, firm[hidden]))
+        doubt = PARAMETERS.firm_doubt / max(len(hidden), 1)
+        return float(
+            (own - low + doubt * PARAMETERS.imagined_overlap) / (max(high - low, 0) + doubt)
         )

@@ -1,102 +1,124 @@
-"""Combining evidence: a fixed additive score, and a correction fitted to this pair of graphs."""
+"""Combining a pair's measurements into log-odds, by a small monotone network.
 
+    score = linear(x) + sum of relu(rising(x)) - sum of relu(falling(x))
+
+A measurement with a sign can move the score only that way, whatever the others are.
+"""
+
+import json
+import os
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from functools import cache
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from kgweld.core.kernels import Floats, Ints, Mask
-from kgweld.features.context import NO_EVIDENCE
+from kgweld.core.kernels import Floats
+from kgweld.model.examples import Examples
 
-HIDDEN_UNITS = 16
-BATCH = 64
-FIRST_STEPS, LATER_STEPS = 400, 200
-STEP_SIZE = 0.007
-SCALE = 2.0  # of the centred measurements, which sets how freely the correction grows
-# Per example, so that a few seeds leave the score close to the fixed one.
-NETWORK_PENALTY, LINEAR_PENALTY = 20.0, 2.0
+WEIGHTS = Path(__file__).with_name("weights.json")
+WEIGHTS_VARIABLE = "KGWELD_WEIGHTS"  # names another file, to measure with held-out weights
+FORMAT_VERSION = 1
 
 
-class Examples(NamedTuple):
-    """Entities with a known answer, each with its candidates in consecutive rows."""
-
-    starts: Ints
-    evidence: Floats  # (rows, measurements)
-    freedom: Floats  # the log of the chance that no rival takes the candidate
-    correct: Mask  # true on no row of a example whose answer is "no counterpart"
-
-    def part(self, first: int, last: int) -> "Examples":
-        starts = self.starts[first : last + 1]
-        rows = slice(starts[0], starts[-1])
-        return Examples(
-            starts - starts[0], self.evidence[rows], self.freedom[rows], self.correct[rows]
-        )
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Scorer:
-    fixed: Floats  # (measurements,)
-    centre: Floats | None  # (measurements,), or None until it has been fitted
-    # Rows: the measurements, a constant, then the output weights. Columns: linear, then hidden.
-    parameters: Floats
+    signs: Mapping[str, int]  # of each measurement, in the order of the rows
+    # Rows: the measurements, then a constant. Columns: linear, then rising and falling by turns.
+    weights: Floats
 
     @classmethod
-    def start(cls, weights: list[float]) -> "Scorer":
-        shape = (len(weights) + 2, 1 + HIDDEN_UNITS)
-        parameters = np.random.default_rng(0).normal(0, len(weights) ** -0.5, shape)
-        parameters[-1] = parameters[:, 0] = 0
-        return cls(np.array(weights, np.float32), None, parameters.astype(np.float32))
+    def untrained(cls, signs: Mapping[str, int], units: int, seed: int = 0) -> "Scorer":
+        """Its units are faint and random, so that fitting can take them different ways."""
+        weights = np.random.default_rng(seed).normal(0, 0.05, (len(signs) + 1, 1 + units))
+        weights[:, 0] = 0
+        return cls(signs, weights.astype(np.float32)).monotone()
 
-    def log_odds(self, evidence: Floats) -> Floats:
-        """Against "no counterpart", for evidence shaped (pairs, measurements)."""
-        fixed = evidence @ self.fixed + np.float32(NO_EVIDENCE)
-        if self.centre is None:
-            return fixed
-        return fixed + _forward(self.parameters, (evidence - self.centre) * SCALE)[0]
+    @classmethod
+    def trained(cls) -> "Scorer":
+        """With the weights that were trained across many tasks."""
+        return _read(Path(os.environ.get(WEIGHTS_VARIABLE, WEIGHTS)))
 
-    def fitted(self, examples: Examples) -> "Scorer":
-        """Continue fitting with Adam, by softmax over each example's candidates and "none"."""
-        count = len(examples.starts) - 1
-        if count == 0:
-            return self
-        centre = examples.evidence.mean(axis=0) if self.centre is None else self.centre
-        prepared = examples._replace(
-            evidence=(examples.evidence - centre) * SCALE,
-            freedom=examples.freedom + replace(self, centre=None).log_odds(examples.evidence),
+    @classmethod
+    def from_json(cls, saved: Mapping[str, Any]) -> "Scorer":
+        rows = saved["measurements"]
+        weights = [*(row["weights"] for row in rows.values()), saved["constant"]]
+        return cls({name: row["sign"] for name, row in rows.items()}, np.array(weights, np.float32))
+
+    def as_json(self) -> dict[str, Any]:
+        *rows, constant = ([float(str(weight)) for weight in row] for row in self.weights)
+        measurements = {
+            name: {"sign": sign, "weights": row}
+            for (name, sign), row in zip(self.signs.items(), rows, strict=True)
+        }
+        return {"format": FORMAT_VERSION, "measurements": measurements, "constant": constant}
+
+    def reading(self, signs: Mapping[str, int]) -> "Scorer":
+        """For these measurements, in this order. The others are 0, and so are new ones' weights."""
+        rows = dict(zip(self.signs, self.weights, strict=False))
+        weights = [rows.get(name, 0 * self.weights[-1]) for name in signs]
+        return Scorer(signs, np.stack([*weights, self.weights[-1]]))
+
+    def log_odds(self, measured: Floats) -> Floats:
+        """Against "no counterpart", for measurements shaped (pairs, measurements)."""
+        return self._outputs @ self._units(measured)
+
+    def parts(self, measured: Floats) -> tuple[Floats, float]:
+        """What each measurement adds, shaped like `measured`, and the log-odds without any.
+
+        These are integrated gradients from zero, so they add up to the score.
+        """
+        start = self.weights[-1, :, None]
+        rise = self.weights[:-1].T @ measured.T
+        blank = np.zeros((1, len(self.signs)), np.float32)
+        gain = self._units(measured) - self._units(blank)
+        is_flat = np.abs(rise) < 1e-3
+        slopes = np.where(is_flat, start > 0, gain / np.where(is_flat, 1, rise))
+        slopes[0] = 1
+        parts = measured * ((self.weights[:-1] * self._outputs) @ slopes).T
+        return parts, float(self.log_odds(blank)[0])
+
+    def gradient(self, batch: Examples) -> Floats:
+        """Of the log loss of a softmax over each example's candidates and "no counterpart"."""
+        units = self._units(batch.measured)
+        odds = np.exp(np.clip(self._outputs @ units + batch.offsets, -30, 60))
+        right = odds * batch.correct
+        total, right_total = (
+            np.repeat(np.add.reduceat(each, batch.starts[:-1]), np.diff(batch.starts))
+            for each in (odds, right)
         )
-        batches = [prepared.part(first, first + BATCH) for first in range(0, count, BATCH)]
-        penalty = np.full_like(self.parameters, NETWORK_PENALTY / count)
-        penalty[:, 0] = LINEAR_PENALTY / count
-        parameters = self.parameters.copy()
-        mean, square = np.zeros_like(parameters), np.zeros_like(parameters)
-        steps = FIRST_STEPS if self.centre is None else LATER_STEPS
-        for step in range(1, steps + 1):
-            gradient = _gradient(parameters, batches[step % len(batches)]) / min(BATCH, count)
-            gradient += penalty * parameters
-            mean += 0.1 * (gradient - mean)
-            square += 0.01 * (gradient**2 - square)
-            rate = STEP_SIZE * (1 - step / steps) * (1 - 0.99**step) ** 0.5 / (1 - 0.9**step)
-            parameters -= rate * mean / (np.sqrt(square) + 1e-6)
-        parameters[np.abs(parameters) < 1e-6] = 0  # denormal numbers are slow to multiply
-        return Scorer(self.fixed, centre, parameters)
+        error = odds / (1 + total) - right / (right_total + np.float32(1e-20))
+        errors = (units > 0) * error
+        errors[0] = error
+        return np.vstack([(errors @ batch.measured).T, errors.sum(axis=1)]) * self._outputs
+
+    def monotone(self) -> "Scorer":
+        """With 0 for each weight that goes against its measurement's sign."""
+        signs = np.outer([*self.signs.values(), 0], self._outputs)
+        return replace(self, weights=self.weights * (self.weights * signs >= 0))
+
+    def shifted(self, by: Floats) -> "Scorer":
+        """The same function of measurements from which `by` was taken away."""
+        weights = self.weights.copy()
+        weights[-1] += by @ weights[:-1]
+        return replace(self, weights=weights)
+
+    @property
+    def _outputs(self) -> Floats:
+        outputs = np.ones(self.weights.shape[1], np.float32)
+        outputs[2::2] = -1
+        return outputs
+
+    def _units(self, measured: Floats) -> Floats:
+        """Shaped (1 + units, pairs)."""
+        units = self.weights[:-1].T @ measured.T
+        units += self.weights[-1, :, None]
+        np.maximum(units[1:], 0, out=units[1:])
+        return units
 
 
-def _forward(parameters: Floats, evidence: Floats) -> tuple[Floats, Floats]:
-    """The correction, and the hidden units behind it, shaped (units, pairs)."""
-    units = parameters[:-2].T @ evidence.T
-    units += parameters[-2, :, None]
-    hidden = np.maximum(units[1:], 0, out=units[1:])
-    return units[0] + parameters[-1, 1:] @ hidden, hidden
-
-
-def _gradient(parameters: Floats, batch: Examples) -> Floats:
-    correction, hidden = _forward(parameters, batch.evidence)
-    odds = np.exp(np.clip(correction + batch.freedom, -30, 60))
-    totals = 1 + np.add.reduceat(odds, batch.starts[:-1])
-    error = odds / np.repeat(totals, np.diff(batch.starts)) - batch.correct
-    unit_errors = np.vstack([error, np.outer(parameters[-1, 1:], error) * (hidden > 0)])
-    gradient = np.zeros_like(parameters)
-    gradient[:-2] = (unit_errors @ batch.evidence).T
-    gradient[-2] = unit_errors.sum(axis=1)
-    gradient[-1, 1:] = hidden @ error
-    return gradient
+@cache
+def _read(path: Path) -> Scorer:
+    return Scorer.from_json(json.loads(path.read_text("utf-8")))

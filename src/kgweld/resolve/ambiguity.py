@@ -7,15 +7,12 @@ import polars as pl
 
 from kgweld.core.candidates import Candidates
 from kgweld.core.kernels import Ints
+from kgweld.core.parameters import PARAMETERS
 from kgweld.core.settings import Side
 
 FAINT = 0.01
 TIE = 1e-3  # beliefs that differ by less than this share are equal
-CLEAR = 0.9  # a pair with this share of its group's belief has been told apart
-NEAR = 0.3  # of the best belief: in a flat table, such rivals of a sure match are its siblings
 MOST_LISTED = 100
-# Siblings may all be right. Of others only one is, so a guess among more would mostly be wrong.
-LARGEST_GUESS = 2
 PAIR = ["left", "right"]
 
 
@@ -51,12 +48,14 @@ def find_groups(
             continue
         named = table.with_columns(name=own_names.gather(table[side]))
         for rows in (*_rival_groups(named, side, is_flat), _twin_groups(named, side, own_twins)):
-            may_stand = pl.col("are_siblings") | (pl.col("group").list.len() <= LARGEST_GUESS)
+            may_stand = pl.col("are_siblings") | (
+                pl.col("group").list.len() <= PARAMETERS.largest_guess
+            )
             columns = rows.select(*PAIR, "belief", "group", "total", may_stand=may_stand)
             found.append(columns.with_columns(side=pl.lit(side.value)))
     return (
         pl.concat(found, how="vertical_relaxed")
-        .filter(pl.col("belief") < CLEAR * pl.col("total"))
+        .filter(pl.col("belief") < PARAMETERS.told_apart * pl.col("total"))
         .sort("total", "may_stand", "side", descending=True, maintain_order=True)
         .unique(PAIR, keep="first", maintain_order=True)
     )
@@ -64,11 +63,12 @@ def find_groups(
 
 def _rival_groups(pairs: pl.DataFrame, side: Side, is_flat: bool) -> Iterator[pl.DataFrame]:
     """Among the candidates of one entity, those with one name, and those with one belief."""
-    other, belief = "right" if side == Side.LEFT else "left", pl.col("belief")
+    other, belief = side.other, pl.col("belief")
     ordered = pairs.sort(other, "belief", side).with_columns(
         tie=(belief.log().diff().abs() > TIE).fill_null(True).cum_sum(),
         near=pl.when(
-            belief >= NEAR * belief.max().over(other), belief.sum().over(other) > CLEAR
+            belief >= PARAMETERS.sibling_belief * belief.max().over(other),
+            belief.sum().over(other) > PARAMETERS.told_apart,
         ).then(0),
     )
     for key in ("name", "tie", "near") if is_flat else ("name", "tie"):

@@ -6,14 +6,14 @@ import numpy as np
 
 from kgweld.core.candidates import Candidates
 from kgweld.core.kernels import Floats, Mask, helper, kernel, prefetch
+from kgweld.core.parameters import PARAMETERS
 from kgweld.core.settings import Side
 from kgweld.core.sparse import Csr, entries, length
 
 # Passes over all pairs come first and last. Those between leave out the pairs that change nothing.
 FIRST_PASSES, PASSES, LAST_PASSES = 3, 16, 1
 NEGLIGIBLE = 3e-4  # as a share of an entity's offers
-# Plain belief propagation (1.0) turns a slight lead among look-alikes into certainty.
-ECHO_REMOVED = 0.8
+ECHO_REMOVED = PARAMETERS.echo_removed  # compiled into the kernels
 AHEAD = 48  # pairs
 
 

@@ -1,17 +1,14 @@
 """Entities of one graph that no evidence can tell apart, found by colour refinement."""
 
-from typing import Any
-
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
+from kgweld.core.hashing import Hashes, hash_texts, mixed
 from kgweld.core.kernels import Ints, Mask
 from kgweld.core.topology import Topology
 from kgweld.features.values.fields import Field
 
 MOST_ROUNDS = 64
-Hashes = NDArray[np.uint64]
 
 
 def twin_classes(graph: Topology, names: pl.Series, fields: list[Field], free: Mask) -> Ints:
@@ -19,24 +16,20 @@ def twin_classes(graph: Topology, names: pl.Series, fields: list[Field], free: M
 
     An entity that is not `free` to be linked, such as a seed, has no twin.
     """
-    colours = names.hash().to_numpy().copy()
-    colours[~free] = _mixed(np.flatnonzero(~free))
+    colours = hash_texts(names)
+    colours[~free] = mixed(np.flatnonzero(~free))
     for field in fields:
         bits = field.codes.view(np.uint64)
-        colours[field.entities] = _mixed(_mixed(colours[field.entities]) + bits)
-    roles = _sums(_mixed(graph.roles.columns), graph.roles.starts)
+        colours[field.entities] = mixed(mixed(colours[field.entities]) + bits)
+    roles = _sums(mixed(graph.roles.columns), graph.roles.starts)
     edges, count = graph.neighbours, 0
     for _ in range(MOST_ROUNDS):
         distinct, classes = np.unique(colours, return_inverse=True)
         if len(distinct) in (count, len(colours)):
             return classes
-        around = _sums(_mixed(colours[edges.columns] + roles), edges.starts)
-        colours, count = _mixed(colours) + around, len(distinct)
+        around = _sums(mixed(colours[edges.columns] + roles), edges.starts)
+        colours, count = mixed(colours) + around, len(distinct)
     return np.arange(len(colours))
-
-
-def _mixed(numbers: NDArray[Any]) -> Hashes:
-    return pl.Series(numbers).hash().to_numpy()
 
 
 def _sums(hashes: Hashes, starts: Ints) -> Hashes:

@@ -9,6 +9,7 @@ import polars as pl
 
 from kgweld.core.errors import InputError
 from kgweld.core.names import local_name
+from kgweld.features.values.ids import ID
 from kgweld.results.run_folder import EVIDENCE_STORE
 from kgweld.results.store import EvidenceStore
 from kgweld.results.tables import SIDES
@@ -140,6 +141,8 @@ def _neighbours(store: EvidenceStore, pair: Row, own: str, other: str) -> list[R
 
 def _values(store: EvidenceStore, pair: Row, own: str, other: str) -> list[Row]:
     def held(side: str, names: str) -> str | None:
+        if names == ID:
+            return pair[side]
         values = store.values.filter(side=side, entity=pair[side])
         wanted = [names] if names in values["property"] else names.split(", ")
         return (

@@ -10,6 +10,7 @@ from kgweld.core.candidates import Candidates
 from kgweld.features.relations import agree_roles
 from kgweld.features.values.comparisons import Numbers
 from kgweld.features.values.fields import MEANING, NAME
+from kgweld.features.values.ids import ID
 from kgweld.features.values.weighing import Weighing
 from kgweld.methods.numbering import Numbered
 from kgweld.methods.problem import Problem
@@ -96,4 +97,4 @@ def _properties(
 
 
 def shown_name(name: str, side: Numbered) -> str:
-    return next(iter(side.graph.label_properties), "(id)") if name in (NAME, MEANING) else name
+    return next(iter(side.graph.label_properties), ID) if name in (NAME, MEANING) else name

@@ -49,8 +49,8 @@ class EvidenceStore:
             else {},
         )
         agreements = [pl.DataFrame(schema=AGREEMENT_SCHEMA | {"log_odds": pl.Float64})]
-        if weighing := matching.weighing:
-            for each, ratios in zip(weighing.correspondences, weighing.parts(pairs), strict=True):
+        if matching.weighing and reasons and reasons.fields is not None:
+            for each, ratios in zip(matching.weighing.correspondences, reasons.fields, strict=True):
                 compared = each.comparison.left, each.comparison.right
                 names = (
                     ", ".join(shown_name(name, side) for name in field.properties[:3])

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias, TypeVar
 Handle: TypeAlias = Any  # stands for a value that the workers hold, as an argument of a task
 Result = TypeVar("Result")
 
-SMALLEST_BLOCK, MOST_BLOCKS = 1024, 256
+SMALLEST_BLOCK, FEWEST_BLOCKS, MOST_BLOCKS = 1024, 4, 256
 
 
 class Workers:
@@ -47,7 +47,8 @@ def blocks(rows: int, smallest: int = SMALLEST_BLOCK) -> list[slice]:
 
     They never depend on the number of workers, so neither does any result.
     """
-    size = max(smallest, -(-rows // MOST_BLOCKS))
+    even = -(-rows // FEWEST_BLOCKS)  # so that a small table keeps several threads busy
+    size = max(min(smallest, max(even, smallest // 8)), -(-rows // MOST_BLOCKS))
     return [slice(start, min(start + size, rows)) for start in range(0, max(rows, 1), size)]
 
 

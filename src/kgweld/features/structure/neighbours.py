@@ -10,7 +10,7 @@ from kgweld.core.candidates import Candidates
 from kgweld.core.kernels import Floats, Ints, helper, kernel, prefetch
 from kgweld.core.sparse import AHEAD, FILTER_SIZE, Csr, entries, find, length, value_at
 from kgweld.core.topology import Topology
-from kgweld.features.context import Context, Evidence, SideBeliefs
+from kgweld.features.context import AGAINST, EITHER, FOR, Context, Evidence, SideBeliefs
 from kgweld.features.structure.role_groups import search_through_role_groups
 
 
@@ -35,25 +35,25 @@ class Totals(NamedTuple):
 
 class NeighbourEvidence(Evidence):
     kind = "neighbours"
-    weights = MappingProxyType(
+    signs = MappingProxyType(
         {
-            "shared": 0.0,
-            "shared and rare": 1.5,
-            "shared by like relations": 0.5,
-            "shared with few others": 2.5,
-            "strongest neighbour": 2.5,
-            "shared by chance": -2.0,
-            "shared beyond chance": 0.0,
-            "left share": 1.5,
-            "right share": 1.5,
-            "left missed": -0.8,
-            "right missed": -0.8,
-            "left matched": 0.0,
-            "right matched": 0.0,
-            "left unmatched": 0.0,
-            "right unmatched": 0.0,
-            "degree gap": -0.4,
-            "unmatched gap": -0.3,
+            "shared": EITHER,
+            "shared and rare": FOR,
+            "shared by like relations": FOR,
+            "shared with few others": FOR,
+            "strongest neighbour": FOR,
+            "shared by chance": EITHER,
+            "shared beyond chance": FOR,
+            "left share": FOR,
+            "right share": FOR,
+            "left missed": AGAINST,
+            "right missed": AGAINST,
+            "left matched": EITHER,
+            "right matched": EITHER,
+            "left unmatched": EITHER,
+            "right unmatched": EITHER,
+            "degree gap": EITHER,
+            "unmatched gap": EITHER,
         }
     )
 

@@ -7,14 +7,14 @@ import numpy as np
 from kgweld.core.candidates import Candidates
 from kgweld.core.kernels import Floats
 from kgweld.core.sparse import Csr, paired_dots
-from kgweld.features.context import Context, Evidence, SideBeliefs
+from kgweld.features.context import EITHER, FOR, Context, Evidence, SideBeliefs
 
 
 class ProfileEvidence(Evidence):
     """Two entities that each have an unmatched spouse are more alike than two that do not."""
 
     kind = "relations"
-    weights = MappingProxyType({"open relations": 2.0, "left open": -0.4, "right open": -0.4})
+    signs = MappingProxyType({"open relations": FOR, "left open": EITHER, "right open": EITHER})
 
     def __init__(self, context: Context) -> None:
         roles = context.roles

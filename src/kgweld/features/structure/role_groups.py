@@ -6,12 +6,10 @@ import numpy as np
 
 from kgweld.blocking.search import Search
 from kgweld.core.kernels import Floats, Ints, kernel
+from kgweld.core.parameters import PARAMETERS
 from kgweld.core.sparse import Csr, entries, value_at
 from kgweld.core.topology import Topology
 from kgweld.features.context import SideBeliefs
-
-FEWEST_CANDIDATES, MOST_CANDIDATES = 12, 32
-ANY_RELATION = 0.1  # the worth of a shared neighbour when the relations do not agree
 
 
 def search_through_role_groups(near: SideBeliefs, far: SideBeliefs, agreement: Csr) -> Search:
@@ -20,7 +18,7 @@ def search_through_role_groups(near: SideBeliefs, far: SideBeliefs, agreement: C
     # Hubs are near everything, and would otherwise fill every list.
     appeal = far.appeal() / (1 + far.graph.degrees()) ** 0.25
     # In a dense graph, many entities share a few neighbours by chance.
-    count = int(np.clip(far.graph.degrees().mean(), FEWEST_CANDIDATES, MOST_CANDIDATES))
+    count = int(np.clip(far.graph.degrees().mean(), *PARAMETERS.neighbour_candidates))
     return Search.of(queries, near.searching, far.graph.members, appeal, count)
 
 
@@ -30,9 +28,9 @@ def _queries(near: Topology, far: Topology, matches: Csr, agreement: Csr, askers
     centres = matches.take(edges.columns)
     role_groups = far.role_groups.take(centres.columns)
     degrees = far.neighbours.starts[centres.columns + 1] - far.neighbours.starts[centres.columns]
-    weights = _weights(
-        near.roles.take(near.neighbours.places(askers)), centres, degrees, role_groups, agreement
-    )
+    roles = near.roles.take(near.neighbours.places(askers))
+    plain = PARAMETERS.any_relation / np.sqrt(np.maximum(degrees, 1))
+    weights = _weights(roles, centres, plain, role_groups, agreement)
     starts = role_groups.starts[centres.starts[edges.starts]]
     return Csr(
         starts, far.role_groups.places(centres.columns), weights, len(far.role_groups.columns)
@@ -40,8 +38,8 @@ def _queries(near: Topology, far: Topology, matches: Csr, agreement: Csr, askers
 
 
 @kernel
-def _weights(roles: Csr, centres: Csr, degrees: Ints, role_groups: Csr, agreement: Csr) -> Floats:
-    """`roles` and `centres` have a row for each edge, and `role_groups` has one for each centre."""
+def _weights(roles: Csr, centres: Csr, plain: Floats, role_groups: Csr, agreement: Csr) -> Floats:
+    """`roles` and `centres` have a row for each edge, and the others have one for each centre."""
     weights = np.empty(len(role_groups.columns), np.float32)
     for edge in range(len(roles.starts) - 1):
         for centre in entries(centres, edge):
@@ -51,8 +49,6 @@ def _weights(roles: Csr, centres: Csr, degrees: Ints, role_groups: Csr, agreemen
                     alike = max(
                         alike, value_at(agreement, roles.columns[role], role_groups.columns[group])
                     )
-                weight = alike / np.sqrt(role_groups.values[group]) + ANY_RELATION / np.sqrt(
-                    degrees[centre]
-                )
+                weight = alike / np.sqrt(role_groups.values[group]) + plain[centre]
                 weights[group] = centres.values[centre] * weight
     return weights

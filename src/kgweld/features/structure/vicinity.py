@@ -8,13 +8,11 @@ import numpy as np
 from kgweld.blocking.search import Search
 from kgweld.core.candidates import Candidates
 from kgweld.core.kernels import Floats, Ints
+from kgweld.core.parameters import PARAMETERS
 from kgweld.core.sparse import Csr, paired_dots
 from kgweld.core.topology import Topology
-from kgweld.features.context import Context, Evidence, EvidenceSource, SideBeliefs
+from kgweld.features.context import FOR, Context, Evidence, EvidenceSource, SideBeliefs
 from kgweld.runtime.workers import Workers
-
-SIZE = 32
-CANDIDATES = 6
 
 
 def vicinity_source(left: Topology, right: Topology, workers: Workers) -> EvidenceSource:
@@ -41,7 +39,9 @@ class Vicinities:
             np.concatenate([(1 + degrees[edges.columns]) ** -0.5, np.ones_like(degrees)]),
             (len(degrees), len(degrees)),
         )
-        return Search.of(first_steps.take, degrees > 0, edges, (1 + degrees) ** -0.25, SIZE)
+        return Search.of(
+            first_steps.take, degrees > 0, edges, (1 + degrees) ** -0.25, PARAMETERS.vicinity
+        )
 
     def norms(self, side: SideBeliefs) -> Floats:
         """The length of each vicinity's matched part, padded so that a faint one stays faint."""
@@ -50,7 +50,7 @@ class Vicinities:
 
 class VicinityEvidence(Evidence):
     kind = "neighbours"
-    weights = MappingProxyType({"vicinity": 2.0})
+    signs = MappingProxyType({"vicinity": FOR})
 
     def __init__(self, left: Vicinities, right: Vicinities, context: Context) -> None:
         self._sides = [_View(left, context.left), _View(right, context.right)]
@@ -59,14 +59,20 @@ class VicinityEvidence(Evidence):
         near, far = self._sides[::-1] if backwards else self._sides
         appeal = far.side.appeal() / far.norms
         return [
-            Search.of(near.images, near.side.searching, far.vicinities.holders, appeal, CANDIDATES)
+            Search.of(
+                near.images,
+                near.side.searching,
+                far.vicinities.holders,
+                appeal,
+                PARAMETERS.vicinity_candidates,
+            )
         ]
 
     def measure(self, pairs: Candidates) -> dict[str, Floats]:
         left, right = self._sides
         entities, row = pairs.distinct_lefts()
         overlap = paired_dots(left.images(entities), right.vicinities.members, row, pairs.right)
-        return {"vicinity": overlap / left.norms[pairs.left] / right.norms[pairs.right]}
+        return {"vicinity": 2 * overlap / left.norms[pairs.left] / right.norms[pairs.right]}
 
 
 class _View:

@@ -1,7 +1,8 @@
 """How far apart two values are. Each comparison takes rows of its two fields."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, ClassVar, TypeAlias
 
 import numpy as np
@@ -10,6 +11,7 @@ import polars as pl
 from kgweld.blocking.nearby import nearby
 from kgweld.core.candidates import Candidates
 from kgweld.core.kernels import Floats, Ints
+from kgweld.core.parameters import PARAMETERS
 from kgweld.core.sparse import Csr, paired_dots
 from kgweld.features.values.fields import Field, Form, count_peers
 
@@ -21,7 +23,7 @@ SAME_UNIT = 0.03  # a factor this close to a power of ten is that power
 
 @dataclass(frozen=True, eq=False)
 class Texts:
-    """By the cosine of their n-grams, which also serves for codes and for sets of values."""
+    """By the cosine of their n-grams, which also serves for sets of values."""
 
     kind: ClassVar = "text"
     dimensions: ClassVar = 3  # in effect, since close texts come in families
@@ -36,6 +38,36 @@ class Texts:
 
 
 @dataclass(frozen=True, eq=False)
+class Codes:
+    """Equal or not. The next serial number is another thing altogether."""
+
+    kind: ClassVar = "code"
+    dimensions: ClassVar = 1
+    left: Field
+    right: Field
+
+    def distance(self, ours: Ints, theirs: Ints) -> Floats:
+        return (self.left.values[ours] != self.right.values[theirs]).astype(np.float32)
+
+    @cached_property
+    def is_key(self) -> bool:
+        """Whether a code singles out an entity, as a serial number does and a postcode does not."""
+        unique = max(np.mean(field.peers < 1) for field in (self.left, self.right))
+        return bool(unique >= PARAMETERS.parsed_share)
+
+    def nearby(self, shape: tuple[int, int], each: Callable[..., Any]) -> Candidates:
+        """The pairs with a code that few others have."""
+        left, right = (
+            pl.DataFrame({"code": field.values, side: field.entities}).filter(
+                field.peers < PARAMETERS.crowd
+            )
+            for side, field in (("left", self.left), ("right", self.right))
+        )
+        pairs = left.join(right, "code")
+        return Candidates.of(pairs["left"].to_numpy(), pairs["right"].to_numpy(), 1.0, shape)
+
+
+@dataclass(frozen=True, eq=False)
 class Categories:
     """Equal, or a known translation such as `PT` and `PRT`, or else different."""
 
@@ -46,18 +78,17 @@ class Categories:
     translations: Ints
 
     @classmethod
-    def learnt(cls, left: Field, right: Field, ours: Ints, theirs: Ints) -> "Categories":
-        """From rows that belong together."""
-        first, second = left.values[ours], right.values[theirs]
-        keys, example, together = np.unique(
-            _keys(first, second), return_index=True, return_counts=True
+    def of(
+        cls, left: Field, right: Field, texts: pl.Series, translations: tuple[tuple[str, str], ...]
+    ) -> "Categories":
+        first, second = (
+            texts.search_sorted(
+                pl.Series([pair[side] for pair in translations], dtype=pl.String)
+            ).to_numpy()
+            for side in (0, 1)
         )
-        apart = [_counts(values)[example] for values in (first, second)]
-        chance = apart[0] * apart[1] / len(ours)
-        rule = (together >= 3) & (together >= 0.4 * np.minimum(*apart))
-        return cls(
-            left, right, keys[rule & (together - chance > 0.4 * (np.minimum(*apart) - chance))]
-        )
+        fields = _translated(left, first, right, second), _translated(right, second, left, first)
+        return cls(*fields, _keys(first, second))
 
     def distance(self, ours: Ints, theirs: Ints) -> Floats:
         first, second = self.left.values[ours], self.right.values[theirs]
@@ -139,7 +170,18 @@ class Vectors:
         return Candidates.of(*ends, 1.0, shape)
 
 
-Comparison: TypeAlias = Texts | Categories | Numbers | Vectors
+Comparison: TypeAlias = Texts | Codes | Categories | Numbers | Vectors
+
+
+def find_translations(ours: Ints, theirs: Ints, texts: pl.Series) -> tuple[tuple[str, str], ...]:
+    """The texts that often meet among values that belong together, and more so than by chance."""
+    _, example, together = np.unique(_keys(ours, theirs), return_index=True, return_counts=True)
+    apart = [_counts(values)[example] for values in (ours, theirs)]
+    chance, share = apart[0] * apart[1] / len(ours), PARAMETERS.translated_share
+    is_rule = (together >= PARAMETERS.fewest_cases) & (
+        together - chance > share * (np.minimum(*apart) - chance)
+    )
+    return tuple(zip(texts[ours[example[is_rule]]], texts[theirs[example[is_rule]]], strict=True))
 
 
 def unit_factor(ours: Floats, theirs: Floats) -> float:
@@ -152,6 +194,14 @@ def unit_factor(ours: Floats, theirs: Floats) -> float:
     densest = np.argmin(ratios[window:] - ratios[:-window]) + window // 2
     power = ratios[densest]
     return float(10.0 ** (round(power) if abs(power - round(power)) < SAME_UNIT / 2.3 else power))
+
+
+def _translated(own: Field, words: Ints, other: Field, translations: Ints) -> Field:
+    """A value is as common as its translations together, so a province is as its country."""
+    width = max(own.values.max(), other.values.max()) + 1
+    shares = np.bincount(other.values, minlength=width) / len(other.values)
+    agreeing = np.bincount(words, shares[translations], width)[own.values] * len(own.values)
+    return replace(own, peers=np.maximum(own.peers, agreeing - 1).astype(np.float32))
 
 
 def _side_by_side(fields: list[Field], factors: list[float]) -> Field:

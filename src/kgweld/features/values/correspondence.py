@@ -7,11 +7,9 @@ import numpy as np
 
 from kgweld.core.candidates import Candidates
 from kgweld.core.kernels import Floats, Ints, Mask
-from kgweld.features.values.comparisons import Comparison
+from kgweld.features.values.comparisons import Categories, Codes, Comparison
 from kgweld.features.values.fields import Field
-from kgweld.features.values.odds import Chance, MDistribution, UDistribution
-
-COUNTERPART_DOUBT = 30.0  # keeps a few false links from redefining what a counterpart is like
+from kgweld.features.values.odds import DISCRETE_PRIOR, PRIOR, Chance, MDistribution, UDistribution
 
 
 class Compared(NamedTuple):
@@ -19,9 +17,10 @@ class Compared(NamedTuple):
 
     present: Mask  # which have both values
     chance: Chance  # of those
+    expected: MDistribution  # before anything is learnt
 
-    def closeness(self, members: Floats, doubt: float = COUNTERPART_DOUBT) -> MDistribution:
-        return MDistribution.fitted(self.chance, members[self.present], doubt)
+    def closeness(self, members: Floats) -> MDistribution:
+        return self.expected.fitted(self.chance, members[self.present])
 
     def log_ratio(self, closeness: MDistribution) -> Floats:
         """A missing value is no evidence."""
@@ -42,6 +41,11 @@ class Correspondence:
         distances = comparison.distance(pairs.left, pairs.right)
         return cls(comparison, UDistribution.of(distances, max(sizes), comparison.dimensions))
 
+    @property
+    def expected(self) -> MDistribution:
+        is_discrete = isinstance(self.comparison, Codes | Categories)
+        return MDistribution(DISCRETE_PRIOR if is_discrete else PRIOR)
+
     def compare(self, pairs: Candidates) -> Compared:
         left, right = self.comparison.left, self.comparison.right
         present, ours, theirs = shared_rows(left, right, pairs)
@@ -49,7 +53,7 @@ class Correspondence:
         shares = left.peers[ours] / len(left.peers), right.peers[theirs] / len(right.peers)
         equal = np.minimum(*shares).astype(np.float64)
         distances = self.comparison.distance(ours, theirs)
-        return Compared(present, self.unrelated.chance(distances, equal))
+        return Compared(present, self.unrelated.chance(distances, equal), self.expected)
 
 
 def shared_rows(left: Field, right: Field, pairs: Candidates) -> tuple[Mask, Ints, Ints]:

@@ -12,13 +12,17 @@ import polars as pl
 from numpy.typing import NDArray
 
 from kgweld.core.kernels import Floats, Ints
-from kgweld.core.literals import PLACEHOLDER
+from kgweld.core.literals import STAND_IN
 from kgweld.core.names import name_keys
-from kgweld.features.text.vectors import normalise
-from kgweld.features.values.forms import LONGEST_TEXT, as_words, informative, typed
+from kgweld.core.parameters import PARAMETERS
+from kgweld.core.sparse import Csr
+from kgweld.features.text.vectors import in_ascii, normalise, spelling_vectors
+from kgweld.features.values.forms import as_words, informative, typed
+from kgweld.features.values.ids import ID, id_values
 from kgweld.runtime.workers import Workers
 
 NAME, MEANING = "", "\0"  # stand for the label properties, and for an encoder's vectors of them
+MOST_SORTED = 6  # words
 MOST_NUMBERS = 4  # of one property of one entity
 USUAL_SERIAL, LAST_SERIAL = 18_000, 55_000  # about 1950 and 2050
 AXES = r"(?i:lat(?:itude)?)", r"(?i:lon(?:gitude|g)?|lng)"
@@ -41,6 +45,13 @@ class Field:
     # Text: (rows,) places in `Fields.texts`. Numbers: (rows, most), padded by repeating.
     values: NDArray[Any]
     peers: Floats  # (rows,) how many other entities are expected to have the row's value
+    is_code: bool = False
+    is_doubtful: bool = False  # it may only count rows, so links have to bear it out
+    is_serial_date: bool = False
+
+    @property
+    def identity(self) -> tuple[str, ...]:
+        return "serial date" if self.is_serial_date else self.form.value, *self.properties
 
     def rows(self, entities: Ints) -> Ints:
         """Each entity's row, or -1."""
@@ -67,49 +78,71 @@ class Fields:
     sides: tuple[list[Field], list[Field]]
     texts: pl.Series  # the distinct texts that text fields point to
 
+    @cached_property
+    def named(self) -> list[dict[tuple[str, ...], Field]]:
+        return [{field.identity: field for field in side} for side in self.sides]
+
+    @cached_property
+    def spellings(self) -> Csr:
+        return spelling_vectors(self.texts)
+
     @classmethod
     def of(
         cls,
         values: tuple[pl.DataFrame, pl.DataFrame],
         names: tuple[pl.Series, pl.Series],
+        ids: tuple[pl.Series, pl.Series],
         meanings: tuple[Floats, Floats] | None,
         pins: Collection[tuple[str, str]],
         workers: Workers,
     ) -> "Fields | None":
         """None if there is nothing but names to compare."""
-        kept = [informative(rows, [pin[side] for pin in pins]) for side, rows in enumerate(values)]
+        kept = []
+        for own, other in ((0, 1), (1, 0)):
+            pinned = [pin[own] for pin in pins]
+            rows, is_doubtful = id_values(ids[own], ids[other], values[other], ID in pinned)
+            doubtful = [ID] if is_doubtful else []
+            kept.append(informative(pl.concat([values[own], rows]), pinned, doubtful))
         valued, named = [bool(rows.height) for rows in kept], [bool(n.count()) for n in names]
-        # What one graph has as its names, the other may have as a value.
-        crosswise = not all(named) and any(
-            v and n for v, n in zip(valued, named[::-1], strict=True)
-        )
-        if not (meanings or all(valued) or crosswise):
+        if not (meanings or any(valued)) or not all(map(max, valued, named)):
             return None
         parsed = workers.here(typed, kept)
         worded = [
             pl.concat([words, _named(texts)])
             for words, texts in zip(workers.here(as_words, parsed), names, strict=True)
         ]
-        raw = pl.concat(words["text"] for words in worded).unique()
-        # Codes and telephone numbers are grouped in many ways.
-        normal = normalise(raw.str.replace_all(r"(\d)[\W_]{1,2}(\d)", "$1$2"))
-        code = pl.col("text").replace_strict(raw, normal.rank("dense") - 1, return_dtype=pl.Int32)
+        key = ["text", "is_code"]
+        distinct = pl.concat(words.select(key) for words in worded).unique()
+        # A code stays one word, and does not fall into its letters and numbers.
+        text = distinct["text"]
+        normal = in_ascii(text).zip_with(distinct["is_code"], _in_order(normalise(text)))
+        distinct = distinct.with_columns(value=normal.rank("dense") - 1)
 
         def fields(words: pl.DataFrame, rows: pl.DataFrame, vectors: Floats | None) -> list[Field]:
-            texts = _text_fields(words.with_columns(value=code))
+            texts = _text_fields(words.join(distinct, key, maintain_order="left"))
             return [*texts, *_numeric_fields(rows), *_meaning(vectors)]
 
         left, right = workers.here(fields, worded, parsed, meanings or (None, None))
         return cls((left, right), normal.unique().sort())
 
 
+def _in_order(texts: pl.Series) -> pl.Series:
+    """Short texts with their words sorted, so that `Berg, Anna` equals `Anna Berg`."""
+    words = pl.first().str.split(" ")
+    is_short = (words.list.len() <= MOST_SORTED) & pl.first().str.contains("[a-z]{2}")
+    ordered = pl.when(is_short).then(words.list.sort().list.join(" ")).otherwise(pl.first())
+    return texts.to_frame().select(ordered).to_series()
+
+
 def _named(names: pl.Series) -> pl.DataFrame:
     rows = names.to_frame("text").select(
         property=pl.lit(NAME),
         entity=pl.int_range(pl.len(), dtype=pl.Int32),
-        text=pl.col("text").str.head(LONGEST_TEXT),
+        text="text",
+        is_code=False,
+        is_doubtful=False,
     )
-    return rows.filter(~pl.col("text").str.contains(PLACEHOLDER))
+    return rows.filter(~pl.col("text").str.contains(STAND_IN))
 
 
 def _meaning(vectors: Floats | None) -> Iterator[Field]:
@@ -121,21 +154,28 @@ def _meaning(vectors: Floats | None) -> Iterator[Field]:
 def _text_fields(words: pl.DataFrame) -> Iterator[Field]:
     for name, rows in _by_property(words):
         codes = rows["value"].to_numpy().astype(np.int32)
-        yield _field((name,), Form.TEXT, rows["entity"], codes, count_peers(rows["value"]))
+        field = _field((name,), Form.TEXT, rows["entity"], codes, count_peers(rows["value"]))
+        is_code = rows["is_code"].to_numpy().mean() >= PARAMETERS.parsed_share
+        yield replace(field, is_code=bool(is_code), is_doubtful=rows["is_doubtful"].any())
 
 
 def _numeric_fields(values: pl.DataFrame) -> Iterator[Field]:
     numbers = {}
-    for name, rows in _by_property(values.drop_nulls("number")):
+    # A code is no number, but may turn out to be a serial date.
+    digits = pl.col("code").str.extract(r"^(\d{5})$").cast(pl.Float64, strict=False)
+    values = values.with_columns(number=pl.coalesce("number", "year", digits))
+    for name, rows in _by_property(values.filter(~pl.col("is_doubtful")).drop_nulls("number")):
         entities, starts, counts = np.unique(rows["entity"], return_index=True, return_counts=True)
         places = np.arange(min(counts.max(), MOST_NUMBERS))
         taken = starts[:, None] + np.minimum(places, counts[:, None] - 1)
         peers = count_peers(rows["number"])[taken].max(axis=1)
-        numbers[name] = _field(
+        field = _field(
             (name,), Form.NUMBER, pl.Series(entities), rows["number"].to_numpy()[taken], peers
         )
+        yield from filter(None, [_serial_dates(field)])
+        if not rows["code"].count():
+            numbers[name] = field
     yield from numbers.values()
-    yield from filter(None, map(_serial_dates, numbers.values()))
     yield from _places(numbers)
     for name, rows in _by_property(values.drop_nulls("vector")):
         width = int(np.bincount(rows["vector"].list.len()).argmax())
@@ -153,7 +193,8 @@ def _serial_dates(field: Field) -> Field | None:
         return None
     dates = np.datetime64("1899-12-30") + days.astype("timedelta64[D]")
     years = dates.astype("datetime64[Y]")
-    return replace(field, values=1970 + years.astype(float) + (dates - years).astype(float) / 366)
+    values = 1970 + years.astype(float) + (dates - years).astype(float) / 366
+    return replace(field, values=values, is_serial_date=True)
 
 
 def _places(numbers: dict[str, Field]) -> Iterator[Field]:

@@ -9,11 +9,12 @@ from typing import NamedTuple
 import numpy as np
 
 from kgweld.core.kernels import Floats, Ints
+from kgweld.core.parameters import PARAMETERS
 
 SCALES = 4.0 ** np.arange(-12, 1)
-# Before anything is learnt: mostly very close, and a tenth of the time no closer than chance.
-PRIOR = np.array([0.36, *[0.06] * 4, *[0.05] * 4, *[0.04] * 2, 0.02, 0.1])
-LEAST_SHARES = 0.2 * PRIOR  # or self-training would shrink onto exact copies
+PRIOR = np.array(PARAMETERS.closeness)
+# For values that are equal or not, with nothing between.
+DISCRETE_PRIOR = np.array([1 - PRIOR[-1], *[0] * (len(SCALES) - 2), PRIOR[-1]])
 FITS = 8
 KNOTS = 12_000
 
@@ -69,9 +70,9 @@ class UDistribution:
         closer, is_beyond = self.closer[knot].astype(float), distances < trusted
         closer[is_beyond] = (rank + 1) * (distances[is_beyond] / trusted) ** self.power
         as_close = self.as_close[knot] * ((self.knots[knot] == distances) & ~is_beyond)
-        tied = np.maximum(as_close / self.count, equal)
-        share = (closer / self.count + equal) * (distances > 0)
-        return Chance(np.minimum(share, 1 - tied), tied)
+        least = equal * (distances > 0)
+        tied = np.maximum(np.minimum(as_close / self.count, 1 - least), equal)
+        return Chance(np.minimum(closer / self.count * (distances > 0) + least, 1 - tied), tied)
 
 
 @dataclass(frozen=True)
@@ -80,22 +81,17 @@ class MDistribution:
 
     shares: Floats
 
-    @classmethod
-    def fitted(cls, chance: Chance, members: Floats, doubt: float) -> "MDistribution":
-        """By EM. `members` weighs each pair, and the prior weighs as much as `doubt` pairs."""
+    def fitted(self, chance: Chance, members: Floats) -> "MDistribution":
+        """By EM, with this one as the prior. `members` weighs each pair."""
         closer, tied = (part[:, None] for part in chance)
         likelihoods = np.clip(SCALES - closer, 0, tied) / SCALES
-        shares = PRIOR
+        shares, doubt = self.shares, PARAMETERS.counterpart_doubt
         for _ in range(FITS):
-            counts = shares * ((members / (likelihoods @ shares)) @ likelihoods) + doubt * PRIOR
-            shares = np.maximum(counts / counts.sum(), LEAST_SHARES)
-        return cls(shares / shares.sum())
-
-    @classmethod
-    def loose(cls, finest: float) -> "MDistribution":
-        """Spread over the scales from `finest` up."""
-        used = min(finest, 1) <= SCALES
-        return cls(used / used.sum())
+            counts = (
+                shares * ((members / (likelihoods @ shares)) @ likelihoods) + doubt * self.shares
+            )
+            shares = np.maximum(counts / counts.sum(), PARAMETERS.least_share * self.shares)
+        return MDistribution(shares / shares.sum())
 
     def log_ratio(self, chance: Chance) -> Floats:
         """How much likelier this closeness is in the class than by chance."""

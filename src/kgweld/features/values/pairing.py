@@ -1,6 +1,8 @@
 """Finding which fields correspond, from pairs of entities that are believed to."""
 
 from collections.abc import Collection, Iterator
+from dataclasses import astuple
+from functools import partial
 from itertools import product
 from typing import NamedTuple, TypeAlias
 
@@ -8,76 +10,73 @@ import numpy as np
 
 from kgweld.core.candidates import Candidates
 from kgweld.core.kernels import Floats, Ints, Mask
-from kgweld.core.sparse import Csr
+from kgweld.core.parameters import PARAMETERS
 from kgweld.features.values.comparisons import (
     Categories,
+    Codes,
     Comparison,
     Numbers,
     Texts,
     Vectors,
+    find_translations,
     unit_factor,
 )
 from kgweld.features.values.correspondence import Correspondence, shared_rows
-from kgweld.features.values.fields import Field, Form
+from kgweld.features.values.field_pairs import FieldPair
+from kgweld.features.values.fields import Field, Fields, Form
 
 Pins: TypeAlias = Collection[tuple[str, str]]
 
 MOST_LINKS, SAMPLES = 600, 2000  # in one trial
 MOST_TEXT_TRIALS = 200
-LEAST_LEAD = 1.1  # in standard deviations, of links over shuffled pairs
-LEAST_GAIN, LEAST_MEAN_GAIN = 3.0, 0.25  # in log-odds, over all links and on the average one
-# A point stands for two numbers, and a translation is fitted to the links that it is judged on.
-PREFERENCE = {"vector": 2.0, "number": 1.05, "text": 1.0, "category": 0.95}
-WIDE = 20  # so many numbers of the same entities are one vector
 
 
 class FieldTrial(NamedTuple):
-    """In order of precedence."""
+    """The first three are in order of precedence."""
 
     is_pinned: bool
     passed: bool
     merit: float
+    pair: FieldPair
     comparison: Comparison
 
 
-def pair_fields(
-    fields: tuple[list[Field], list[Field]], texts: Csr, links: Candidates, pins: Pins
-) -> list[Comparison]:
-    """The best comparison for each property that has a counterpart."""
-    trials = list(_trials(fields, texts, links[:MOST_LINKS], pins))
-    namesakes = [t for t in trials if t.comparison.left.key == t.comparison.right.key]
-    passed = {t.comparison.left.key for t in namesakes if t.passed}
-    failed = {t.comparison.left.key for t in namesakes} - passed
-    kept = [trial for trial in trials if trial.passed or trial.is_pinned]
-    # If the links speak against most properties of one name, it is the links that are wrong.
-    kept += namesakes if len(failed) > max(len(passed), 2) else []
-    chosen: list[Comparison] = []
-    for trial in sorted(kept, key=lambda trial: trial[:3], reverse=True):
-        if not any(_clash(trial.comparison, other) for other in chosen):
-            chosen.append(trial.comparison)
-    return _bundled(chosen)
+def pair_fields(fields: Fields, links: Candidates, pins: Pins) -> tuple[FieldPair, ...]:
+    """The best comparison for each property that has a counterpart.
+
+    Properties of one name are compared even if the links speak against them, since it may be the
+    links that are wrong. If they are right, the comparison soon learns to count for nothing.
+    """
+    chosen: list[FieldTrial] = []
+    trials = _trials(fields, links[:MOST_LINKS], pins)
+    for trial in sorted(trials, key=lambda trial: trial[:3], reverse=True):
+        if not any(_clash(trial.comparison, other.comparison) for other in chosen):
+            chosen.append(trial)
+    return tuple(sorted((trial.pair for trial in chosen), key=astuple))
 
 
-def _trials(
-    fields: tuple[list[Field], list[Field]], texts: Csr, links: Candidates, pins: Pins
-) -> Iterator[FieldTrial]:
-    contenders = list(_contenders(*fields, links, pins))
-    beyond_luck = LEAST_GAIN + np.log(1 + len(contenders))
+def _trials(fields: Fields, links: Candidates, pins: Pins) -> Iterator[FieldTrial]:
+    contenders = list(_contenders(*fields.sides, links, pins))
+    beyond_luck = PARAMETERS.least_gain + np.log(1 + len(contenders))
     for left, right in contenders:
-        is_pinned, named_alike = _is_pinned(left, right, pins), left.key == right.key
+        is_pinned = _is_pinned(left, right, pins)
+        named_alike = left.key == right.key and not (left.is_doubtful or right.is_doubtful)
         _, ours, theirs = shared_rows(left, right, links)
-        is_screened = len(ours) > 3 and not (is_pinned or named_alike)
-        least = 0 if named_alike else max(beyond_luck, LEAST_MEAN_GAIN * len(ours))
-        for comparison in _comparisons(left, right, texts, ours, theirs):
-            if is_screened and _lead(comparison, ours, theirs) < LEAST_LEAD:
+        least = max(beyond_luck, PARAMETERS.least_mean_gain * len(ours))
+        for pair in _ways(left, right, fields, ours, theirs):
+            comparison = pair.comparison(fields)
+            # What is fitted to false links must not win over the plain comparison.
+            is_plain = pair == FieldPair(pair.kind, pair.left, pair.right)
+            is_given = is_pinned or (named_alike and is_plain)
+            is_screened = len(ours) > 3 and not is_given
+            if is_screened and _lead(comparison, ours, theirs) < PARAMETERS.least_lead:
                 continue
             gain = _gain(comparison, links)
-            # A unit factor that is fitted to false links must not win over none.
-            is_plain = not isinstance(comparison, Numbers) or comparison.factor == 1
-            passed = gain >= (least if is_plain else max(least, LEAST_GAIN))
-            merit = (max(gain, 0) * passed + 4) * PREFERENCE[comparison.kind]
-            passed |= named_alike and is_plain and len(ours) < 5
-            yield FieldTrial(is_pinned, passed, merit * (1 + 0.2 * named_alike), comparison)
+            passed = gain >= (PARAMETERS.least_gain if named_alike else least)
+            merit = (max(gain, 0) * passed + 4) * dict(PARAMETERS.preference)[pair.kind]
+            merit *= PARAMETERS.name_preference if named_alike else 1
+            if passed or is_given:
+                yield FieldTrial(is_pinned, passed, merit, pair, comparison)
 
 
 def _is_pinned(left: Field, right: Field, pins: Pins) -> bool:
@@ -105,16 +104,6 @@ def _clash(first: Comparison, second: Comparison) -> bool:
     fields = first.left, first.right, second.left, second.right
     is_free_text = first.kind == second.kind == "text" and all(f.key != "type" for f in fields)
     return all(shared) if is_free_text else any(shared)
-
-
-def _bundled(chosen: list[Comparison]) -> list[Comparison]:
-    """Many measurements are too noisy one by one, and too dependent to add up."""
-    numbers = [each for each in chosen if isinstance(each, Numbers)]
-    fullest = max((each.left.entities for each in numbers), key=len, default=np.empty(0, int))
-    wide = [each for each in numbers if np.mean(each.left.rows(fullest) >= 0) > 0.5]
-    if len(wide) < WIDE:
-        return chosen
-    return [Vectors.bundling(wide), *(each for each in chosen if each not in wide)]
 
 
 def _contenders(
@@ -153,18 +142,21 @@ def _ranks(field: Field, entities: Ints) -> Floats:
     return ranks / max(float(np.linalg.norm(ranks)), 1)
 
 
-def _comparisons(
-    left: Field, right: Field, texts: Csr, ours: Ints, theirs: Ints
-) -> Iterator[Comparison]:
+def _ways(
+    left: Field, right: Field, fields: Fields, ours: Ints, theirs: Ints
+) -> Iterator[FieldPair]:
     """The ways to compare two fields. `ours` and `theirs` are rows that belong together."""
+    way = partial(FieldPair, left=left.identity, right=right.identity)
     if left.form == Form.TEXT:
-        yield Texts(left, right, texts)
+        if left.is_code and right.is_code:
+            yield way(Codes.kind)
+        if not (left.is_doubtful or right.is_doubtful):
+            yield way(Texts.kind)
         if len(ours) and min(np.median(left.peers[ours]), np.median(right.peers[theirs])) >= 3:
-            yield Categories.learnt(left, right, ours, theirs)
+            met = left.values[ours], right.values[theirs]
+            yield way(Categories.kind, translations=find_translations(*met, fields.texts))
     elif left.form == Form.NUMBER:
         factor = unit_factor(left.values[ours, 0], right.values[theirs, 0])
-        yield from (Numbers.scaled(left, right, each) for each in dict.fromkeys([1.0, factor]))
+        yield from (way(Numbers.kind, factor=each) for each in dict.fromkeys([1.0, factor]))
     elif (width := left.values.shape[1]) == right.values.shape[1]:
-        yield from (
-            Vectors.of(left, right, turned) for turned in dict.fromkeys([False, width == 2])
-        )
+        yield from (way(Vectors.kind, turned=each) for each in dict.fromkeys([False, width == 2]))

@@ -10,11 +10,10 @@ from kgweld.core.candidates import Candidates
 from kgweld.core.graph import IRI_DATATYPE, RDF_TYPE
 from kgweld.core.kernels import Floats
 from kgweld.core.names import name_keys
+from kgweld.core.parameters import PARAMETERS
 from kgweld.core.sparse import Csr, paired_dots
-from kgweld.features.context import Context, Evidence, EvidenceSource
+from kgweld.features.context import AGAINST, FOR, Context, Evidence, EvidenceSource
 
-DOUBT = 2.0  # unseen entities added to each count, so that one coincidence is not a rule
-LEAST_AGREEMENT = 0.15
 MOST_PROPERTIES = 64  # of one entity, the rarest first
 
 
@@ -28,14 +27,7 @@ class PropertyEvidence(Evidence):
     """Properties correspond when the same matched entities have them."""
 
     kind = "properties"
-    weights = MappingProxyType(
-        {
-            "like properties": 1.0,
-            "both have properties": -0.5,
-            "shared properties": 0.0,
-            "property gap": 0.0,
-        }
-    )
+    signs = MappingProxyType({"like properties": FOR, "property gap": AGAINST})
 
     def __init__(self, left: Csr, right: Csr, context: Context) -> None:
         ours, theirs = (
@@ -45,8 +37,12 @@ class PropertyEvidence(Evidence):
         left_counts, right_counts = context.left.matched @ ours, context.right.matched @ theirs
         counts = left_counts[together.row_of_entries()], right_counts[together.columns]
         chance = counts[0] * counts[1] / (context.left.matched.sum() + 1)
-        agreement = (together.values - chance) / np.sqrt((counts[0] + DOUBT) * (counts[1] + DOUBT))
-        translation = together.with_values(agreement**2).keeping(agreement >= LEAST_AGREEMENT)
+        agreement = (together.values - chance) / np.sqrt(
+            (counts[0] + PARAMETERS.count_doubt) * (counts[1] + PARAMETERS.count_doubt)
+        )
+        translation = together.with_values(agreement**2).keeping(
+            agreement >= PARAMETERS.property_agreement
+        )
         self._translated, self._right = left.times(translation), right
         self._lengths = [
             np.sqrt(side.weighted_squares(way.totals()))
@@ -58,8 +54,6 @@ class PropertyEvidence(Evidence):
         overlap = paired_dots(self._translated, self._right, pairs.left, pairs.right)
         return {
             "like properties": overlap / (left * right + 1),
-            "both have properties": left * right / (left * right + 1),
-            "shared properties": np.log(1 + overlap) / 2,
             "property gap": np.abs(np.log((1 + left) / (1 + right))),
         }
 
@@ -68,7 +62,7 @@ class ClassEvidence(Evidence):
     """A breaker is no bus, if both graphs know breakers and buses."""
 
     kind = "classes"
-    weights = MappingProxyType({"other class": -8.0})
+    signs = MappingProxyType({"other class": AGAINST})
 
     def __init__(self, left: pl.DataFrame, right: pl.DataFrame, shape: tuple[int, int]) -> None:
         is_class = pl.col("property").is_in([RDF_TYPE, ":LABEL"]) | (
@@ -103,7 +97,7 @@ class ClassEvidence(Evidence):
     def measure(self, pairs: Candidates) -> dict[str, Floats]:
         classed = self._classed[0][pairs.left] & self._classed[1][pairs.right]
         shared = paired_dots(self._left, self._right, pairs.left, pairs.right)
-        return {"other class": (classed & (shared == 0)).astype(np.float32)}
+        return {"other class": 4 * (classed & (shared == 0)).astype(np.float32)}
 
 
 def _having(values: pl.DataFrame, count: int) -> Csr:

@@ -10,7 +10,7 @@ from kgweld.core.kernels import Floats
 from kgweld.core.literals import as_number
 from kgweld.core.names import name_keys
 from kgweld.core.sparse import Csr
-from kgweld.features.text.vectors import Tokens, normalise, spelling_vectors, tf_idf
+from kgweld.features.text.vectors import Tokens, hash_words, normalise, spelling_vectors, tf_idf
 from kgweld.features.values.comparisons import LEAST_SPREAD
 from kgweld.methods.ipea.choice import defer_acceptance
 from kgweld.methods.problem import Problem
@@ -45,7 +45,7 @@ def _property_names(left: pl.DataFrame, right: pl.DataFrame, count: int) -> Csr:
     name = name_keys(pl.when(is_class).then("value").otherwise("property")).alias("name")
     left, right = (values.select("entity", name) for values in (left, right))
     shared = pl.concat([left.join(right, "name", "semi"), right.join(left, "name", "semi")])
-    hashes = shared["name"].hash().to_numpy().astype(np.uint32)
+    hashes = hash_words(shared["name"])
     return tf_idf([Tokens(shared["entity"].to_numpy(), hashes)], count)
 
 

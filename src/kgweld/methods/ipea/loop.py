@@ -20,9 +20,9 @@ from kgweld.methods.ipea.relations import align_relations, relation_vectors
 from kgweld.methods.ipea.training import train
 from kgweld.methods.ipea.views import View
 from kgweld.methods.problem import Problem
-from kgweld.model.holdout import FEWEST_SEEDS, Holdout
+from kgweld.model.holdout import Holdout
 
-FEWEST_CANDIDATES = 20
+FEWEST_SEEDS, FEWEST_CANDIDATES = 40, 20
 RELATION_WIDTH = 32
 CONFIDENT = 0.5
 
@@ -97,7 +97,7 @@ class IpeaLoop:
             fit(fusion, comparison, self.holdout)
             weights = fusion.weights(comparison)
         similarities = pairs.scored((weights.mean(axis=0) * cosines).sum(axis=1))
-        beliefs = calibrate(similarities, cosines, self.holdout, self._degrees)
+        beliefs = calibrate(similarities, cosines, self.holdout, self.problem.strata())
 
         # The withheld seeds are treated like any other entity, so that they stay a fair sample.
         allowed = similarities.without(self.holdout.decoys)

@@ -1,32 +1,28 @@
 """The loop: gather evidence, combine it, let candidates compete, feed the beliefs back."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
 from kgweld.core.candidates import Candidates
-from kgweld.core.kernels import Floats
+from kgweld.core.kernels import Mask
+from kgweld.core.parameters import PARAMETERS
+from kgweld.core.settings import Side
 from kgweld.features.context import Context
-from kgweld.features.values.evidence import ValueEvidence
 from kgweld.methods.iterative.round import Judge, Round
 from kgweld.methods.iterative.schedule import Phase, Schedule
-from kgweld.methods.iterative.sources import find_sources
+from kgweld.methods.iterative.sources import Sources
 from kgweld.methods.problem import Problem
 from kgweld.methods.reasons import Reasons, worth_explaining
-from kgweld.model import overlap
+from kgweld.model.examples import Examples, Questions
+from kgweld.model.fitting import fitted
 from kgweld.model.holdout import Holdout
+from kgweld.model.model import Model
+from kgweld.model.prior import Prior
 from kgweld.model.scorer import Scorer
-from kgweld.resolve.assignment import assign
 from kgweld.resolve.competition import choose_freely, compete
 from kgweld.runtime.workers import Workers
-
-MEMORY = 0.3  # the share of a belief that it keeps from the round before
-FAINT = 0.03  # weaker beliefs are no evidence
-SETTLED = 0.95  # an entity with a stronger belief stops searching
-# A holdout on found links includes doubtful ones, or it would teach that all links are easy.
-HOLDOUT_BELIEF = 0.2
-FEWEST_LIKELY, FEWEST_BESIDE_VALUES = 200, 1000  # values calibrate themselves, and need it less
 
 
 @dataclass(frozen=True)
@@ -34,115 +30,98 @@ class State:
     """All that one round hands to the next."""
 
     schedule: Schedule
+    model: Model
     holdout: Holdout
     beliefs: Candidates  # seeds apart; the faint ones only after the closing round
-    prior_offsets: tuple[Floats, Floats]
-    scorer: Scorer | None = None
-    values: ValueEvidence | None = None
+    proposals: Candidates  # those of names and values that are still worth weighing
     reasons: Reasons | None = None  # after the closing round
 
 
+class Weighed(NamedTuple):
+    """A round's candidates."""
+
+    round: Round
+    judge: Judge
+    log_odds: Candidates
+    beliefs: Candidates
+    examples: Examples
+
+
 class Loop:
-    def __init__(self, problem: Problem, workers: Workers) -> None:
-        self._problem, self._workers = problem, workers
+    def __init__(self, problem: Problem, workers: Workers, trained: Scorer) -> None:
+        self._problem, self._workers, self._trained = problem, workers, trained
+        self._strata = problem.strata()
         self._holdout = Holdout.of(problem.seeds, with_decoys=problem.closed_to is None)
-        eligible = problem.unclaimed(self._holdout.shown, closing=True)
-        sources, self._similar, self._values = find_sources(problem, eligible, workers)
-        self._sources = [workers.share(source) for source in sources]
+        self.sources = Sources(problem, problem.unclaimed(self._holdout.shown), workers)
 
     def start(self) -> State:
-        shape = self._problem.seeds.shape
-        level = (np.zeros(shape[0], np.float32), np.zeros(shape[1], np.float32))
-        phase = Phase.HOLDOUT if len(self._holdout.hidden) else Phase.WARM_UP
-        schedule = Schedule(phase if self._sources or self._values else Phase.DONE)
-        return State(schedule, self._holdout, Candidates.none(shape), level)
-
-    def resumed(self, saved: Iterable[State]) -> State:
-        """The last of the states, which come without what was learnt about values."""
-        state = self.start()
-        for following in saved:
-            state = replace(following, values=self._learn_values(state, *self._beliefs(state)))
-        return state
+        model = Model(self._trained, Prior(many=self._problem.many))
+        model = self.sources.learnt(model, self._holdout.shown, 0)
+        schedule = Schedule(Phase.WARM_UP if self.sources else Phase.DONE)
+        nothing = Candidates.none(self._problem.seeds.shape)
+        return State(schedule, model, self._holdout, nothing, self.sources.proposals(model))
 
     def step(self, state: State) -> State:
-        problem, schedule, holdout = self._problem, state.schedule, state.holdout
-        is_held_out, closing = schedule.phase == Phase.HOLDOUT, schedule.phase == Phase.CLOSING
-        known, held = self._beliefs(state)
-        values = self._learn_values(state, known, held)
-        round, given = self._gather(known, held, values, closing)
-
-        judge = Judge(state.scorer or Scorer.start(round.weights()), state.prior_offsets)
-        barred = (
-            Candidates.union(problem.rejected, holdout.decoys) if is_held_out else problem.rejected
+        schedule, model, holdout = state.schedule, state.model, state.holdout
+        round, judge, log_odds, beliefs, examples = self.weigh(
+            state, holdout.questions(state.beliefs)
         )
-        pairs, measured = round.weigh(
-            given, barred, judge, holdout.asked() if is_held_out else None
+        model = replace(
+            model,
+            scorer=fitted(judge.scorer, examples, self._trained.reading(round.signs)),
+            prior=model.prior.fitted(beliefs, self._strata),
         )
-        # The first fit moves the scorer far, and with it the competition that it is fitted in.
-        for _ in range(0 if not is_held_out else 2 if schedule.round == 0 else 1):
-            examples = holdout.examples(pairs, measured, compete(pairs))
-            judge = replace(judge, scorer=judge.scorer.fitted(examples))
-            pairs = pairs.scored(round.rescored(judge))
-        many = problem.many if closing else None
-        beliefs = pairs.scored((choose_freely(pairs, many) if many else compete(pairs)).belief)
+        if len(holdout.decoys) and schedule.done >= PARAMETERS.wary_from:
+            model = replace(model, prior=replace(model.prior, caution=holdout.caution(beliefs)))
+        held = self._held(state)
+        if schedule.done:
+            beliefs.score[:] *= 1 - PARAMETERS.memory
+            beliefs.score[beliefs.among(held)] += PARAMETERS.memory * held.score
+        firm = beliefs[beliefs.score >= PARAMETERS.faint]
+        following = schedule.after(float(held.score.sum()), float(firm.score.sum()))
+        if schedule.phase == Phase.CLOSING:
+            reasons = round.reasons(beliefs[worth_explaining(beliefs)], judge)
+            return replace(state, schedule=following, beliefs=beliefs, reasons=reasons)
 
-        prior_offsets, reasons = state.prior_offsets, None
-        if schedule.done and is_held_out and len(holdout.decoys):
-            left, right = problem.graphs
-            prior_offsets = overlap.prior_offsets(
-                holdout, beliefs, (left.degrees(), right.degrees())
-            )
-        if schedule.done and not many:
-            beliefs.score[:] *= 1 - MEMORY
-            beliefs.score[beliefs.among(held)] += MEMORY * held.without(barred).score
-        if closing:
-            reasons = round.reasons(beliefs[worth_explaining(beliefs)], judge.scorer)
-        else:
-            beliefs = beliefs[beliefs.score >= FAINT]
-        following = schedule.after(float(held.score.sum()), float(beliefs.score.sum()))
-        state = State(following, holdout, beliefs, prior_offsets, judge.scorer, values, reasons)
-        return (
-            self._set_holdout(state)
-            if schedule.phase != following.phase == Phase.HOLDOUT
-            else state
-        )
+        learnt = self.sources.learnt(model, Candidates.union(holdout.shown, firm), following.done)
+        proposals = state.proposals.without(log_odds[~_is_promising(log_odds)])
+        if _paired(learnt) - _paired(model):
+            proposals = self.sources.proposals(learnt)
+        if following.phase != Phase.WARM_UP:
+            holdout = Holdout.showing(self._problem.seeds)
+        return State(following, learnt, holdout, firm, proposals)
 
-    def _beliefs(self, state: State) -> tuple[Candidates, Candidates]:
-        """The pairs that are taken as known, and the beliefs about other entities."""
-        known = (
-            state.holdout.shown if state.schedule.phase == Phase.HOLDOUT else self._problem.seeds
-        )
-        return known, state.beliefs.within(self._problem.unclaimed(known))
-
-    def _set_holdout(self, state: State) -> State:
-        """A holdout on the links that the warm-up has found, or else straight on to the end."""
-        likely = assign(state.beliefs[state.beliefs.score >= HOLDOUT_BELIEF])
-        fewest = FEWEST_BESIDE_VALUES if self._values else FEWEST_LIKELY
-        if len(likely) < fewest or not self._problem.has_structure():
-            return replace(state, schedule=replace(state.schedule, phase=Phase.FINISH))
-        holdout = Holdout.of(likely, with_decoys=self._problem.closed_to is None)
-        beliefs = state.beliefs.without(Candidates.union(holdout.hidden, holdout.decoys))
-        return replace(state, holdout=replace(holdout, shown=self._problem.seeds), beliefs=beliefs)
-
-    def _learn_values(
-        self, state: State, known: Candidates, held: Candidates
-    ) -> ValueEvidence | None:
-        if self._values is None:
-            return None
+    def weigh(self, state: State, questions: Questions) -> Weighed:
+        """Find candidates, measure and score them, and let them compete."""
+        problem, workers, model = self._problem, self._workers, state.model
+        known, held = state.holdout.shown, self._held(state)
+        # In the closing round nobody rests, so that each link has met its rivals.
+        settled = held[(held.score > PARAMETERS.settled) & (state.schedule.phase != Phase.CLOSING)]
+        searching = problem.unclaimed(Candidates.union(known, settled))
+        barred = Candidates.union(problem.rejected, state.holdout.decoys)
         beliefs = Candidates.union(known, held)
-        if state.values is None:
-            return self._values.first(beliefs, self._problem.unclaimed(beliefs))
-        return self._values.revised(state.values, beliefs, state.schedule.done)
+        context = Context.of(problem.graphs, beliefs, searching, barred, problem.many, workers)
+        round = Round(workers, self.sources.under(model), context)
 
-    def _gather(
-        self, known: Candidates, held: Candidates, values: ValueEvidence | None, closing: bool
-    ) -> tuple[Round, Candidates]:
-        """This round's evidence, and the pairs to weigh beside those that it will propose."""
-        problem, workers = self._problem, self._workers
-        # Without edges a search costs nothing, so nobody needs to rest.
-        settled = held[(held.score > SETTLED) & (problem.has_structure() and not closing)]
-        searching = problem.unclaimed(Candidates.union(known, settled), closing)
-        context = Context.of(problem.graphs, Candidates.union(known, held), searching, workers)
-        round = Round(workers, self._sources + ([workers.share(values)] if values else []), context)
-        standing = [self._similar, values.proposals] if values else [self._similar]
-        return round, Candidates.union(held, *(pairs.within(searching) for pairs in standing))
+        judge = Judge(model.scorer.reading(round.signs), model.prior.offsets(self._strata))
+        given = Candidates.union(held, state.proposals.within(searching))
+        pairs, measured = round.weigh(given, barred, judge, questions.asked)
+        outcome = choose_freely(pairs, problem.many) if problem.many else compete(pairs)
+        examples = questions.examples(pairs, measured, outcome, model.prior, self._strata)
+        return Weighed(round, judge, pairs, pairs.scored(outcome.belief), examples)
+
+    def _held(self, state: State) -> Candidates:
+        """The beliefs about entities that are not taken as known."""
+        beliefs = state.beliefs.within(self._problem.unclaimed(state.holdout.shown))
+        return beliefs.without(state.holdout.decoys)
+
+
+def _is_promising(log_odds: Candidates) -> Mask:
+    """Which pairs are likely in themselves, or among the best of one of their entities."""
+    odds = log_odds.scored(np.exp(np.clip(log_odds.score, -30, 0)))
+    left, right = (odds.top_scores(side, PARAMETERS.kept_candidates)[:, -1] for side in Side)
+    return odds.score >= np.minimum(left[odds.left], right[odds.right])
+
+
+def _paired(model: Model) -> set[tuple[tuple[str, ...], ...]]:
+    return {(pair.left[1:], pair.right[1:]) for pair in model.values.pairs}

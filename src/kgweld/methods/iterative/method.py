@@ -2,8 +2,11 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from kgweld.core.candidates import Candidates
 from kgweld.core.kernels import Ints
+from kgweld.core.parameters import PARAMETERS
 from kgweld.core.settings import Settings, Side
 from kgweld.features.values.weighing import Weighing
 from kgweld.methods.iterative.checkpoints import Checkpoints
@@ -11,6 +14,7 @@ from kgweld.methods.iterative.loop import Loop, State
 from kgweld.methods.iterative.schedule import Phase
 from kgweld.methods.problem import Problem
 from kgweld.methods.result import Matching
+from kgweld.model.scorer import Scorer
 from kgweld.resolve.ambiguity import evened, find_groups
 from kgweld.resolve.assignment import assign
 from kgweld.resolve.twins import twin_classes
@@ -22,11 +26,11 @@ def match(problem: Problem, settings: Settings, stages: Stages, execution: Execu
     workers, folder = execution.workers, execution.checkpoints
     with stages.stage("preparing"):
         checkpoints = Checkpoints(folder, problem) if folder else None
-        saved = list(checkpoints.load()) if checkpoints and execution.resume else []
+        saved = checkpoints.load() if checkpoints and execution.resume else None
         if checkpoints and not saved:
             checkpoints.clear()
-        loop = Loop(problem, workers)
-        state = loop.resumed(saved)
+        loop = Loop(problem, workers, Scorer.trained())
+        state = saved or loop.start()
     with stages.stage("matching", state.schedule.expected()) as advance:
         while state.schedule.phase != Phase.DONE:
             state = loop.step(state)
@@ -34,18 +38,20 @@ def match(problem: Problem, settings: Settings, stages: Stages, execution: Execu
                 checkpoints.save(state)
             advance(state.schedule.done, state.schedule.expected())
     with stages.stage("assigning"):
-        return replace(_conclude(problem, state, settings.threshold), resumed_rounds=len(saved))
+        weighing = loop.sources.weighing(state.model)
+        matching = _conclude(problem, state, weighing, settings.threshold)
+        return replace(matching, resumed_rounds=saved.schedule.done if saved else 0)
 
 
-def _conclude(problem: Problem, state: State, threshold: float) -> Matching:
-    """A group that is likely as a whole gets a link, unless the threshold asks for more."""
-    weighing = state.values.weighing if state.values else None
+def _conclude(
+    problem: Problem, state: State, weighing: Weighing | None, threshold: float
+) -> Matching:
+    """A group that is likely as a whole gets a link, unless the threshold is high."""
     twins = _twins(problem, weighing)
     beliefs = evened(state.beliefs, twins)
     groups = find_groups(beliefs, problem.names, twins, problem.many, not problem.has_structure())
-    standing = groups.filter(
-        "may_stand", groups["total"] >= threshold, threshold <= Settings.threshold
-    )
+    least = np.interp(threshold, PARAMETERS.pooling_ends, (0, threshold))
+    standing = groups.filter("may_stand", groups["total"] >= threshold, groups["belief"] >= least)
     pooled = Candidates.of(
         standing["left"].to_numpy(), standing["right"].to_numpy(), 1.0, beliefs.shape
     )

@@ -2,21 +2,18 @@
 
 from dataclasses import dataclass
 from operator import call
-from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from kgweld.blocking.search import Search
 from kgweld.core.candidates import Candidates
 from kgweld.core.kernels import Floats, Ints, Mask
 from kgweld.features.context import Context, Evidence
-from kgweld.methods.reasons import Reasons, kinds_parts
+from kgweld.methods.reasons import Reasons
 from kgweld.model.scorer import Scorer
 from kgweld.runtime.workers import Handle, Workers, blocks
 
 CHUNK = 16_384  # pairs, whose measurements fit in the processor's cache
-STEPS = 512  # to the unit, in kept measurements, which take half the memory of floats
 
 
 @dataclass(frozen=True)
@@ -26,15 +23,8 @@ class Judge:
     scorer: Scorer
     prior_offsets: tuple[Floats, Floats]
 
-    def log_odds(self, pairs: Candidates, measured: Floats) -> Floats:
-        offset = self.prior_offsets[0][pairs.left] + self.prior_offsets[1][pairs.right]
-        return self.scorer.log_odds(measured) + offset
-
-
-class _Block(NamedTuple):
-    pairs: Candidates  # scored by log-odds
-    kept: list[NDArray[np.int16]]  # the measurements of each chunk, if they will be scored again
-    asked: Floats  # those of the pairs in the holdout
+    def prior(self, pairs: Candidates) -> Floats:
+        return self.prior_offsets[0][pairs.left] + self.prior_offsets[1][pairs.right]
 
 
 class Round:
@@ -43,17 +33,14 @@ class Round:
         self._shape = len(context.left.matched), len(context.right.matched)
         shared = workers.share(context)
         self._evidence = [workers.submit(call, source, shared) for source in sources]
-        self._blocks: list[Handle] = []
-
-    def weights(self) -> list[float]:
-        return self._workers.gather([self._workers.submit(_weights, *self._evidence)])[0]
+        [self.signs] = workers.gather([workers.submit(_signs, *self._evidence)])
 
     def weigh(
-        self, given: Candidates, barred: Candidates, judge: Judge, asked: tuple[Mask, Mask] | None
+        self, given: Candidates, barred: Candidates, judge: Judge, asked: tuple[Mask, Mask]
     ) -> tuple[Candidates, Floats]:
         """The log-odds of the given pairs and those that the evidence proposes.
 
-        Also returns the measurements of the pairs of `asked` entities, and then allows `rescored`.
+        Also returns the measurements of the pairs with an `asked` entity.
         """
         workers, lefts = self._workers, blocks(self._shape[0])
         forth, back = (
@@ -68,32 +55,28 @@ class Round:
         ]
         del back, found
         setting = workers.share((barred, judge, asked))
-        self._blocks = [
+        weighed = [
             workers.submit(_weigh, forth, block, keys, setting, *self._evidence)
             for block, keys in zip(lefts, zip(*parts, strict=True), strict=True)
         ]
         del forth, parts
-        results = workers.gather([workers.submit(_results, block) for block in self._blocks])
-        self._blocks = [] if asked is None else self._blocks
-        pairs, measured = zip(*results, strict=True)
+        pairs, measured = zip(*workers.gather(weighed), strict=True)
         return Candidates.joined(pairs), np.concatenate(measured)
 
-    def rescored(self, judge: Judge) -> Floats:
+    def reasons(self, pairs: Candidates, judge: Judge) -> Reasons:
         workers, shared = self._workers, self._workers.share(judge)
-        return np.concatenate(
-            workers.gather([workers.submit(_rescore, b, shared) for b in self._blocks])
+        return Reasons.joined(
+            workers.gather(
+                [
+                    workers.submit(_explain, pairs[c], shared, *self._evidence)
+                    for c in _chunks(pairs)
+                ]
+            )
         )
 
-    def reasons(self, pairs: Candidates, scorer: Scorer) -> Reasons:
-        workers = self._workers
-        parts = workers.gather(
-            [workers.submit(_explain, pairs[b], scorer, *self._evidence) for b in _chunks(pairs)]
-        )
-        return Reasons(pairs, {kind: np.concatenate([p[kind] for p in parts]) for kind in parts[0]})
 
-
-def _weights(*evidence: Evidence) -> list[float]:
-    return [weight for kind in evidence for weight in kind.weights.values()]
+def _signs(*evidence: Evidence) -> dict[str, int]:
+    return {name: sign for kind in evidence for name, sign in kind.signs.items()}
 
 
 def _searches(evidence: Evidence, backwards: bool) -> list[Search]:
@@ -113,36 +96,25 @@ def _weigh(
     searches: list[Search],
     lefts: slice,
     given: tuple[Ints, ...],
-    setting: tuple[Candidates, Judge, tuple[Mask, Mask] | None],
+    setting: tuple[Candidates, Judge, tuple[Mask, Mask]],
     *evidence: Evidence,
-) -> _Block:
+) -> tuple[Candidates, Floats]:
     barred, judge, asked = setting
     found = (search.block(lefts) for search in searches)
     keys = [left.astype(np.int64) * barred.shape[1] + right for left, right, _ in found]
     pairs = Candidates.of_keys(_distinct([*keys, *given]), barred.shape).without(barred)
-    kept, examples = [], []
+    examples = []
     for chunk in _chunks(pairs):
         some = pairs[chunk]
         measured = _measure(evidence, some)
-        pairs.score[chunk] = judge.log_odds(some, measured)
-        examples.append(measured[some.touching(asked) if asked else []])
-        if asked:
-            kept.append(np.rint(np.clip(measured * STEPS, -32767, 32767)).astype(np.int16))
-    return _Block(pairs, kept, np.concatenate(examples))
+        pairs.score[chunk] = judge.scorer.log_odds(measured) + judge.prior(some)
+        examples.append(measured[some.touching(asked)])
+    return pairs, np.concatenate(examples)
 
 
-def _results(block: _Block) -> tuple[Candidates, Floats]:
-    return block.pairs, block.asked
-
-
-def _rescore(block: _Block, judge: Judge) -> Floats:
-    chunks = zip(_chunks(block.pairs), block.kept, strict=True)
-    scale = np.float32(1 / STEPS)
-    return np.concatenate([judge.log_odds(block.pairs[c], kept * scale) for c, kept in chunks])
-
-
-def _explain(pairs: Candidates, scorer: Scorer, *evidence: Evidence) -> dict[str, Floats]:
-    return kinds_parts(evidence, _measure(evidence, pairs), scorer)
+def _explain(pairs: Candidates, judge: Judge, *evidence: Evidence) -> Reasons:
+    parts, blank = judge.scorer.parts(_measure(evidence, pairs))
+    return Reasons.of(pairs, evidence, parts, blank + judge.prior(pairs))
 
 
 def _measure(evidence: tuple[Evidence, ...], pairs: Candidates) -> Floats:
@@ -150,7 +122,7 @@ def _measure(evidence: tuple[Evidence, ...], pairs: Candidates) -> Floats:
     columns = []
     for kind in evidence:
         measured = kind.measure(pairs)
-        columns += [measured[name] for name in kind.weights]
+        columns += [measured[name] for name in kind.signs]
     return np.stack(columns, dtype=np.float32).T
 
 

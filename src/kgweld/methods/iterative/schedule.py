@@ -3,25 +3,17 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from kgweld.core.parameters import PARAMETERS
+
 
 class Phase(Enum):
-    WARM_UP = (
-        auto()
-    )  # with too few seeds for a holdout: the fixed score finds links to set one from
-    HOLDOUT = auto()
-    FINISH = auto()  # with every seed, and the scorer that the holdout has fitted
+    WARM_UP = auto()  # with some seeds withheld, to adapt the scorer to
+    FINISH = auto()  # with every seed
     CLOSING = auto()  # reopens every entity, so that each link has met its rivals
     DONE = auto()
 
 
-# The fewest and the most rounds. Between them, a phase lasts while the total belief is changing.
-ROUNDS = {
-    Phase.WARM_UP: (5, 12),
-    Phase.HOLDOUT: (4, 12),
-    Phase.FINISH: (3, 8),
-    Phase.CLOSING: (1, 1),
-}
-STEADY = 0.02  # the share by which it may change
+ROUNDS = dict(zip(Phase, (*PARAMETERS.rounds, (1, 1)), strict=False))
 
 
 @dataclass(frozen=True)
@@ -33,7 +25,7 @@ class Schedule:
     def after(self, before: float, now: float) -> "Schedule":
         """What follows a round that took the total belief from `before` to `now`."""
         fewest, most = ROUNDS[self.phase]
-        is_changing = abs(now - before) > STEADY * before + 0.5
+        is_changing = abs(now - before) > PARAMETERS.steady * before + 0.5
         if self.round + 1 < (most if is_changing else fewest):
             return Schedule(self.phase, self.round + 1, self.done + 1)
         return Schedule(Phase(self.phase.value + 1), 0, self.done + 1)

@@ -41,7 +41,7 @@ class Values:
         """Anchors only show which fields correspond. They may be siblings, so teach no more."""
         links = Candidates.union(known, anchors.within(free))
         pairs = pair_fields(self._fields, links, self._pins)
-        # Long vectors share no tokens, but a neighbour far nearer than any other is as good.
+        # Among long vectors, a neighbour far nearer than any other is as good as an anchor.
         comparisons = comparisons_of(pairs, self._fields)
         if long := [c for c in comparisons if isinstance(c, Vectors) and c.dimensions > 3]:
             links = Candidates.union(links, *(self._clearly_nearest(c).within(free) for c in long))

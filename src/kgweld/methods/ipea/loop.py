@@ -53,6 +53,7 @@ class IpeaLoop:
         known = problem.seeds
         if len(known) < FEWEST_SEEDS:
             known = Candidates.union(known, find_anchors(problem, self._attribute_view(known)))
+        self._strata = problem.strata()
         self.holdout = Holdout.of(known, with_decoys=problem.closed_to is None)
         self._attributes = self._attribute_view(self.holdout.shown)
         start = self._attributes.vectors
@@ -97,7 +98,7 @@ class IpeaLoop:
             fit(fusion, comparison, self.holdout)
             weights = fusion.weights(comparison)
         similarities = pairs.scored((weights.mean(axis=0) * cosines).sum(axis=1))
-        beliefs = calibrate(similarities, cosines, self.holdout, self.problem.strata())
+        beliefs = calibrate(similarities, cosines, self.holdout, self._strata)
 
         # The withheld seeds are treated like any other entity, so that they stay a fair sample.
         allowed = similarities.without(self.holdout.decoys)

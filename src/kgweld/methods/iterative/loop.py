@@ -42,6 +42,7 @@ class Weighed(NamedTuple):
 
     round: Round
     judge: Judge
+    held: Candidates  # the beliefs that it began with, about entities not taken as known
     log_odds: Candidates
     beliefs: Candidates
     examples: Examples
@@ -63,7 +64,7 @@ class Loop:
 
     def step(self, state: State) -> State:
         schedule, model, holdout = state.schedule, state.model, state.holdout
-        round, judge, log_odds, beliefs, examples = self.weigh(
+        round, judge, held, log_odds, beliefs, examples = self.weigh(
             state, holdout.questions(state.beliefs)
         )
         model = replace(
@@ -73,7 +74,6 @@ class Loop:
         )
         if len(holdout.decoys) and schedule.done >= PARAMETERS.wary_from:
             model = replace(model, prior=replace(model.prior, caution=holdout.caution(beliefs)))
-        held = self._held(state)
         if schedule.done:
             beliefs.score[:] *= 1 - PARAMETERS.memory
             beliefs.score[beliefs.among(held)] += PARAMETERS.memory * held.score
@@ -94,7 +94,8 @@ class Loop:
     def weigh(self, state: State, questions: Questions) -> Weighed:
         """Find candidates, measure and score them, and let them compete."""
         problem, workers, model = self._problem, self._workers, state.model
-        known, held = state.holdout.shown, self._held(state)
+        known = state.holdout.shown
+        held = state.beliefs.within(problem.unclaimed(known)).without(state.holdout.decoys)
         # In the closing round nobody rests, so that each link has met its rivals.
         settled = held[(held.score > PARAMETERS.settled) & (state.schedule.phase != Phase.CLOSING)]
         searching = problem.unclaimed(Candidates.union(known, settled))
@@ -108,12 +109,7 @@ class Loop:
         pairs, measured = round.weigh(given, barred, judge, questions.asked)
         outcome = choose_freely(pairs, problem.many) if problem.many else compete(pairs)
         examples = questions.examples(pairs, measured, outcome, model.prior, self._strata)
-        return Weighed(round, judge, pairs, pairs.scored(outcome.belief), examples)
-
-    def _held(self, state: State) -> Candidates:
-        """The beliefs about entities that are not taken as known."""
-        beliefs = state.beliefs.within(self._problem.unclaimed(state.holdout.shown))
-        return beliefs.without(state.holdout.decoys)
+        return Weighed(round, judge, held, pairs, pairs.scored(outcome.belief), examples)
 
 
 def _is_promising(log_odds: Candidates) -> Mask:

@@ -2,8 +2,8 @@
 
 import numpy as np
 import polars as pl
+from cases import SIDES, Case
 from sklearn.feature_extraction.text import TfidfVectorizer
-from tasks import SIDES, Case
 
 from kgweld.core.candidates import Candidates
 from kgweld.core.graph import Graph

@@ -16,7 +16,8 @@ from typing import Annotated, Any
 
 import polars as pl
 import typer
-from tasks import Case, Task, find_tasks, fold_name
+from cases import Case
+from tasks import Task, find_tasks, fold_name
 
 import kgweld
 from kgweld.model.scorer import WEIGHTS_VARIABLE

@@ -1,21 +1,22 @@
-"""The tasks of a data folder: finding them, reading them, cutting them and renaming their ids."""
+"""The tasks of a data folder: finding them, reading them, and varying them."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from fnmatch import fnmatch
+from functools import partial
 from itertools import combinations
 from pathlib import Path
-from typing import Any
 
-import numpy as np
 import polars as pl
+from cases import SIDES, Case
 
 import kgweld
 from kgweld.core.graph import Graph
 from kgweld.core.settings import BenchmarkEvidence
 from kgweld.evaluation import protocols
+from kgweld.evaluation.generator import generate
+from kgweld.evaluation.seeds import SeedKind
 
-SIDES = ["left", "right"]
 FAMILIES = {
     "Products": "abt_buy amazon_google",
     "Papers": "dblp_acm dedupe_cora",
@@ -27,9 +28,33 @@ FAMILIES = {
     "Social networks": "douban foursquare_twitter",
     "Ontologies": "anatomy conference thesauri",
     "Grids": "grid_* cgmes_*",
+    "Generated": "generated",
 }
-FIT_FOR_CUTTING = ("abt_buy", "dblp_acm", "febrl4")
-CUTS = {"quarter": 0.25, "disjoint": 0.0}  # the share of the links that stays
+VARIANTS: dict[str, Callable[[Case], Case]] = {
+    "quarter": lambda case: case.cut(0.25),
+    "fifth": lambda case: case.cut(0.2),
+    "tenth": lambda case: case.cut(0.1),
+    "disjoint": lambda case: case.cut(0),
+    # These two are scored on the same links: those that neither is given.
+    "hubs": lambda case: case.reseeded(SeedKind.HUBS).beside(case.seeds),
+    "no-hubs": lambda case: case.beside(case.reseeded(SeedKind.HUBS).seeds),
+    "corner": lambda case: case.reseeded(SeedKind.CORNER),
+    "wrong": lambda case: case.reseeded(SeedKind.WRONG),
+    "five": lambda case: case.reseeded(SeedKind.HUBS, 5),
+    "no-seeds": lambda case: case.reseeded(SeedKind.RANDOM, 0),
+    "no-years": lambda case: replace(case, options={"ignore": _edge_properties(case)}),
+}
+VARIED = {
+    "abt_buy": "quarter disjoint",
+    "dblp_acm": "quarter disjoint",
+    "febrl4": "quarter disjoint",
+    "dbp15k_zh_en:structure:30%": "hubs no-hubs corner wrong five fifth tenth",
+    "dbp15k_ja_en:structure:30%": "hubs no-hubs",
+    "dbp15k_fr_en:structure:30%": "hubs no-hubs",
+    "openea_d_w_v1:structure:20%": "fifth tenth",
+    "yago_wiki": "no-years no-seeds",
+}
+OVERLAPS = (0.1, 0.2, 0.3)  # of generated graphs without names
 # The evidence and the share of seeds with which a benchmark folder runs.
 PROTOCOLS = {
     "dbp15k_*": [("structure", 0.3), ("names", 0.3), ("translated", 0.0)],
@@ -40,96 +65,37 @@ PROTOCOLS = {
 
 
 @dataclass(frozen=True)
-class Case:
-    """Two graphs with their known answers. Pairs have the columns left and right."""
-
-    left: Graph
-    right: Graph
-    gold: pl.DataFrame
-    seeds: pl.DataFrame
-    alone: pl.Series  # ids that are known to have no counterpart
-    options: dict[str, Any] = field(default_factory=dict)
-
-    def align(self, **options: Any) -> kgweld.Alignment:
-        seeds = self.seeds if self.seeds.height else None
-        return kgweld.align(self.left, self.right, seeds=seeds, **self.options, **options)
-
-    def evaluate(self, links: pl.DataFrame) -> kgweld.Score:
-        many = self.options.get("many")
-        return kgweld.evaluate(links, self.gold, no_counterpart=self.alone, many=many)
-
-    def renamed(self, draw: int) -> "Case":
-        """With new random ids. An id that both graphs have stays, unless the task ignores that."""
-        ids = pl.concat([self.left.entities["id"], self.right.entities["id"]])
-        old = ids.filter(ids.is_unique() | (not self.options.get("same_ids", True)))
-        old = old.unique().sort()
-        new = "e" + pl.Series(np.random.default_rng(draw).permutation(len(old))).cast(pl.String)
-
-        def rename(table: pl.DataFrame, *columns: str) -> pl.DataFrame:
-            return table.with_columns(pl.col(columns).replace(old, new))
-
-        left, right = (
-            replace(
-                graph,
-                entities=rename(graph.entities, "id").sort("id"),
-                edges=rename(graph.edges, "head", "tail"),
-                attributes=rename(graph.attributes, "entity"),
-            )
-            for graph in (self.left, self.right)
-        )
-        gold, seeds = rename(self.gold, *SIDES), rename(self.seeds, *SIDES)
-        return Case(left, right, gold, seeds, self.alone.replace(old, new), self.options)
-
-    def cut(self, share: float, seed: int = 0) -> "Case":
-        """With only that share of the gold links. Each of the others loses one end at random."""
-        gold, random = self.gold.sort(SIDES), np.random.default_rng(seed)
-        lost = gold.filter(random.random(gold.height) >= share)
-        loses_left = pl.Series(random.random(lost.height) < 0.5)
-        gone = lost["left"].filter(loses_left), lost["right"].filter(~loses_left)
-        left, right = map(without_entities, (self.left, self.right), gone)
-        stays = [~pl.col(side).is_in(ids.implode()) for side, ids in zip(SIDES, gone, strict=True)]
-        alone = pl.concat([self.alone, lost["left"], lost["right"]])
-        return Case(left, right, gold.filter(stays), self.seeds.filter(stays), alone, self.options)
-
-
-@dataclass(frozen=True)
 class Task:
     """One row of the suite. The counts of its cases are added up."""
 
-    folder: Path
-    cut: str | None = None
-    protocol: tuple[str, float] | None = None
-
-    @property
-    def name(self) -> str:
-        variant = self.cut or (self.protocol and "{}:{:.0%}".format(*self.protocol))
-        return f"{self.folder.name}:{variant}" if variant else self.folder.name
+    name: str
+    cases: Callable[[], list[Case]]  # raises `kgweld.InputError` if the task cannot run
+    is_variant: bool = False
 
     @property
     def family(self) -> str:
         for family, patterns in FAMILIES.items():
-            if any(fnmatch(self.folder.name, pattern) for pattern in patterns.split()):
+            if any(fnmatch(self.name.split(":")[0], pattern) for pattern in patterns.split()):
                 return family
         return "Others"
 
-    def cases(self) -> list[Case]:
-        """Raises `kgweld.InputError` with the reason if the task cannot run."""
-        if self.protocol:
-            return [_benchmark_case(self.folder, *self.protocol)]
-        cases = list(_folder_cases(self.folder))
-        return [case.cut(CUTS[self.cut]) for case in cases] if self.cut else cases
-
 
 def find_tasks(data: Path) -> list[Task]:
-    tasks = []
-    for folder in _subfolders(data / "tasks"):
-        tasks += [Task(folder, cut) for cut in [None, *CUTS] if _may_cut(folder, cut)]
+    tasks = [Task(each.name, partial(_cases_in, each)) for each in _subfolders(data / "tasks")]
     for folder in _subfolders(data / "benchmarks"):
         own = [
             p for pattern, each in PROTOCOLS.items() if fnmatch(folder.name, pattern) for p in each
         ]
-        tasks += [Task(folder, protocol=protocol) for protocol in own or [("structure", 0.3)]]
-    return tasks
+        tasks += [
+            Task("{}:{}:{:.0%}".format(folder.name, *p), partial(_benchmark_cases, folder, *p))
+            for p in own or [("structure", 0.3)]
+        ]
+    tasks += [
+        Task(f"{task.name}:{variant}", partial(_varied, task, variant), True)
+        for task in tasks
+        for variant in VARIED.get(task.name, "").split()
+    ]
+    return tasks + [Task(f"generated:{o:.0%}", partial(_generated, o), True) for o in OVERLAPS]
 
 
 def fold_name(family: str) -> str:
@@ -137,19 +103,34 @@ def fold_name(family: str) -> str:
     return f"without-{family.split()[0].lower()}.json"
 
 
-def _may_cut(folder: Path, cut: str | None) -> bool:
-    return cut is None or folder.name in FIT_FOR_CUTTING
+def _varied(task: Task, variant: str) -> list[Case]:
+    return [VARIANTS[variant](case) for case in task.cases()]
+
+
+def _edge_properties(case: Case) -> list[str]:
+    values = pl.concat([case.left.edge_values, case.right.edge_values])
+    return values["property"].drop_nulls().unique().to_list()
+
+
+def _generated(overlap: float) -> list[Case]:
+    """Sparse and dense graphs, with half of their links as seeds."""
+    pairs = (generate(5000, seed=6 + n, overlap=overlap, named=0, density=n) for n in (1, 2, 3))
+    return [Case.generated(pair, pair.seeds(0.5)) for pair in pairs]
 
 
 def _subfolders(folder: Path) -> list[Path]:
     return sorted(path for path in folder.glob("*") if path.is_dir())
 
 
-def _benchmark_case(folder: Path, evidence: str, share: float) -> Case:
+def _benchmark_cases(folder: Path, evidence: str, share: float) -> list[Case]:
     data = protocols.load(folder, BenchmarkEvidence(evidence))
     [seeds] = protocols.seed_sets(data, None if data.folds else share, 1)
     test = data.gold.join(seeds, SIDES, "anti")
-    return Case(data.left, data.right, test, seeds, _ids([]), {"same_ids": False})
+    return [Case(data.left, data.right, test, seeds, _ids([]), {"same_ids": False})]
+
+
+def _cases_in(folder: Path) -> list[Case]:
+    return list(_folder_cases(folder))
 
 
 def _folder_cases(folder: Path) -> Iterator[Case]:
@@ -191,15 +172,3 @@ def _words(path: Path | None) -> list[str]:
 
 def _ids(ids: list[str]) -> pl.Series:
     return pl.Series(ids, dtype=pl.String)
-
-
-def without_entities(graph: Graph, ids: pl.Series) -> Graph:
-    def kept(table: pl.DataFrame, *columns: str) -> pl.DataFrame:
-        return table.filter(~pl.any_horizontal(pl.col(columns).is_in(ids.implode())))
-
-    return replace(
-        graph,
-        entities=kept(graph.entities, "id"),
-        edges=kept(graph.edges, "head", "tail"),
-        attributes=kept(graph.attributes, "entity"),
-    )

@@ -8,7 +8,8 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
-from tasks import SIDES, Case, Task, find_tasks, without_entities
+from cases import SIDES, Case, without_entities
+from tasks import Task, find_tasks
 
 import kgweld
 from kgweld.core.candidates import Candidates
@@ -16,6 +17,7 @@ from kgweld.core.graph import Graph
 from kgweld.core.settings import Side
 from kgweld.evaluation.generator import GraphPair, generate
 from kgweld.evaluation.registers import generate_registers
+from kgweld.methods.folding import folded
 from kgweld.methods.iterative.loop import Loop, State
 from kgweld.methods.iterative.schedule import Phase, Schedule
 from kgweld.methods.numbering import Numbered, numbered_pairs
@@ -43,7 +45,7 @@ class Lesson:
 
 def trainable_tasks(data: Path) -> list[Task]:
     tasks = find_tasks(data)
-    return [t for t in tasks if not t.cut and not any(fnmatch(t.name, p) for p in LEFT_OUT)]
+    return [t for t in tasks if not t.is_variant and not any(fnmatch(t.name, p) for p in LEFT_OUT)]
 
 
 def task_lessons(task: Task, seed: int, scorer: Scorer) -> list[Lesson]:
@@ -77,9 +79,7 @@ def _demo_case(dice: random.Random, seed: int) -> Case:
         overlap = max(overlap, 0.1)
         named, share = dice.choice([(0, 0.3), (0, 0.1), (0.8, 0.1), (0.8, 0)])
         pair = generate(size, seed=seed + 1000, overlap=overlap, gaps=gaps, named=named)
-    left, right = kgweld.read(pair.left), kgweld.read(pair.right)
-    everyone = pl.concat([left.entities["id"], right.entities["id"]])
-    return Case(left, right, pair.gold, pair.seeds(share), everyone)
+    return Case.generated(pair, pair.seeds(share))
 
 
 def _variants(case: Case, dice: random.Random, is_one_of_many: bool) -> Iterator[Case]:
@@ -121,7 +121,7 @@ def _sample(case: Case, size: int, dice: random.Random) -> Case:
 
 
 def _record(case: Case, scorer: Scorer, most: int) -> Iterator[tuple[dict[str, int], Examples]]:
-    sides = Numbered.pair(case.left, case.right)
+    sides = Numbered.pair(*map(folded, (case.left, case.right), case.seeds))
     if not all(map(len, sides)):
         return
     many = case.options.get("many")

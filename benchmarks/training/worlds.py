@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import polars as pl
-from tasks import SIDES, Case
+from cases import SIDES, Case
 
 import kgweld
 from kgweld.core.graph import ATTRIBUTE_SCHEMA, EDGE_SCHEMA, RDF_TYPE, Graph

@@ -9,6 +9,7 @@ from typing import Any
 import polars as pl
 
 from kgweld.api.property_options import compared_ids, ignoring, pinned, unused_pins
+from kgweld.api.wanted import wanted_ids
 from kgweld.core.errors import InputError
 from kgweld.core.graph import Graph
 from kgweld.core.settings import Ipea, Method, Settings
@@ -17,12 +18,13 @@ from kgweld.io.link_files import write_links
 from kgweld.io.readers.graphs import read
 from kgweld.io.seeds import gather_known
 from kgweld.io.staging import csv_writer, spare_inputs, text_writer
+from kgweld.methods.folding import folded
 from kgweld.methods.learnt import IpeaModel
 from kgweld.methods.numbering import Numbered
 from kgweld.methods.problem import Problem
 from kgweld.methods.registry import matcher
 from kgweld.results.explanation import Explanation, explain_entity
-from kgweld.results.record import run_record, why_few
+from kgweld.results.record import folding_notes, run_record, why_few
 from kgweld.results.relations import relations_table
 from kgweld.results.run_folder import EVIDENCE_STORE, REPORT, recorded_inputs, write_run
 from kgweld.results.store import EvidenceStore
@@ -82,6 +84,7 @@ def align(
     many: str | None = None,
     pin: Mapping[str, str] | Iterable[tuple[str, str]] = (),
     ignore: str | Iterable[str] = (),
+    only: str | Iterable[str] = (),
     encoder: EncoderChoice | None = None,
     method: str | Ipea = "fast",
     device: str = "cpu",
@@ -105,10 +108,11 @@ def align(
         many: `left` or `right`, if several entities of that side may link to the same one.
         pin: Left properties with the right ones that they are known to correspond to.
         ignore: Properties and relations that are no evidence.
+        only: The classes whose links are wanted. Other entities are evidence all the same.
         encoder: Compares names by meaning: a hub name, a folder, or any object with `encode`.
         method: `fast`, or the paper's `ipea`, whose settings an `Ipea` can change.
         device: `cpu` or, for `ipea`, `cuda`.
-        same_ids: Whether equal IRIs, UUIDs and distinctive ids are evidence.
+        same_ids: Whether equal IRIs, UUIDs, distinctive ids and `owl:sameAs` are evidence.
         threads: All cores by default. The default method's links do not depend on it.
         cluster: A Dask client or a scheduler's address, whose workers then weigh the evidence.
         memory: The gigabytes that the run may take. By default, the machine's.
@@ -129,6 +133,7 @@ def align(
         many=many,
         pin=tuple(pin.items() if isinstance(pin, Mapping) else pin),
         ignore=(ignore,) if isinstance(ignore, str) else tuple(ignore),
+        only=(only,) if isinstance(only, str) else tuple(only),
         encoder=None if encoder is None else encoder_name(encoder),
     )
     if settings.method == Method.IPEA and (cluster is not None or resume):
@@ -142,13 +147,15 @@ def align(
         loaded = None if encoder is None else load_encoder(encoder)
         with stages.stage("reading"):
             left, right = workers.here(_read, (left, right), (left_options, right_options))
-            known = gather_known(left, right, seeds, reject, settings)
+            wanted = wanted_ids(left, right, settings.only)
+            heeded = ignoring(left, right, settings.ignore)
+            known = gather_known(*heeded, seeds, reject, settings)
         check_memory((left, right), memory, cluster is not None)
         with stages.stage("indexing"):
-            compared = ignoring(left, right, settings.ignore)
-            sides = Numbered.pair(*compared)
+            ours, theirs = workers.here(folded, heeded, known.mentioned())
+            sides = Numbered.pair(ours, theirs)
             problem = Problem.of(*sides, known.seeds, known.rejected, workers.here)
-            pins = pinned(left, right, settings.pin)
+            pins = pinned(ours, theirs, settings.pin)
             ids = compared_ids(sides, pins, settings.same_ids)
             problem = replace(problem, ids=ids, pins=pins, many=settings.many)
         if loaded is not None:
@@ -159,13 +166,15 @@ def align(
         with stages.stage("listing"):
             groups = named_groups(matching, *sides)
             links = links_table(matching, known.seeds, groups, *sides)
-            unmatched = unmatched_table(matching, links, groups, *sides)
             relations = relations_table(problem, matching, *sides, workers)
-            store = EvidenceStore.of(matching, links, known.rejected, *sides)
+            store = EvidenceStore.of(matching, links, known.rejected, wanted, *sides)
+            unmatched = unmatched_table(matching, links, groups, wanted, *sides)
+            links = store.wanted(links)
     notes = [NOTHING_TO_RESUME] if resume and not matching.resumed_rounds else []
+    notes += folding_notes((left, right), (ours, theirs))
     notes += unused_pins(problem.pins, matching.weighing)
-    notes += matching.notes or why_few(*compared, known, matching)
-    run = run_record(left, right, known, settings, links, notes)
+    notes += matching.notes or why_few(ours, theirs, known, matching)
+    run = run_record(left, right, known, settings, links, unmatched, notes)
     run |= {"seconds": stages.seconds, "resumed_rounds": matching.resumed_rounds}
     model = named_model(matching.learnt, *sides) if matching.learnt else None
     return Alignment(left, right, links, unmatched, relations, run, store, model)

@@ -11,7 +11,8 @@ from kgweld.results.store import EvidenceStore
 
 def export_links(folder: Path, path: Path) -> int:
     """Write the links of a run folder, and return their number."""
-    links = EvidenceStore.load(folder / EVIDENCE_STORE).links
+    store = EvidenceStore.load(folder / EVIDENCE_STORE)
+    links = store.wanted(store.links)
     spare_inputs([path], recorded_inputs(json.loads((folder / RECORD).read_bytes())))
     write_links(links, path)
     return links.height

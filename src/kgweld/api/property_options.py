@@ -23,6 +23,11 @@ def ignoring(left: Graph, right: Graph, names: Collection[str]) -> tuple[Graph, 
     known = [
         *(name for graph in (left, right) for name in graph.attributes["property"].unique()),
         *(name for graph in (left, right) for name in graph.edges["relation"].unique()),
+        *(
+            name
+            for graph in (left, right)
+            for name in graph.edge_values["property"].drop_nulls().unique()
+        ),
     ]
     ignored = [found for name in names for found in called(name, known, "--ignore")]
     return _without(left, ignored), _without(right, ignored)
@@ -73,4 +78,7 @@ def _without(graph: Graph, ignored: list[str]) -> Graph:
         edges=graph.edges.filter(~pl.col("relation").is_in(ignored)),
         attributes=attributes,
         label_properties=labels,
+        edge_values=graph.edge_values.filter(
+            ~pl.any_horizontal(pl.col("relation", "property").is_in(ignored))
+        ),
     )

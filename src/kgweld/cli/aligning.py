@@ -64,6 +64,9 @@ def align(
     ignore: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="A property that is no evidence.")
     ] = None,
+    only: Annotated[
+        list[str] | None, typer.Option(metavar="CLASS", help="List only the links of this class.")
+    ] = None,
     encoder: Encoders = None,
     method: Methods = Method.FAST,
     device: Devices = Device.CPU,
@@ -100,6 +103,7 @@ def align(
             many=many,
             pin=assignments(pin, "--pin", "LEFT=RIGHT"),
             ignore=ignore or (),
+            only=only or (),
             encoder=encoder,
             method=chosen_method(method, ipea),
             device=device,

@@ -39,7 +39,7 @@ def describe_counts(counts: Mapping[str, Any]) -> str:
 def describe_run(run: Mapping[str, Any], folder: Path) -> str:
     counts = run["counts"]
     origins = {"found": "found", "seeds": "seeds", "same_ids": "with the same id"}
-    origins["ambiguous"] = "of them ambiguous"
+    origins |= {"stated": "stated in the graphs", "ambiguous": "of them ambiguous"}
     parts = [f"{counts[key]:,} {words}" for key, words in origins.items() if counts[key]]
     return aligned(
         {

@@ -24,7 +24,11 @@ class Candidates:
         cls, left: Ints, right: Ints, score: Floats | float, shape: tuple[int, int]
     ) -> "Candidates":
         """Build from pairs in any order, adding up the scores of those that repeat."""
-        rows = Csr.summing(left, right, np.broadcast_to(score, left.shape), shape)
+        return cls.of_rows(Csr.summing(left, right, np.broadcast_to(score, left.shape), shape))
+
+    @classmethod
+    def of_rows(cls, rows: Csr) -> "Candidates":
+        shape = len(rows.starts) - 1, rows.width
         return cls(rows.row_of_entries(), rows.columns, rows.values, shape)
 
     @classmethod

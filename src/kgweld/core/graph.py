@@ -7,6 +7,7 @@ import polars as pl
 
 EDGE_SCHEMA = dict.fromkeys(["head", "relation", "tail"], pl.String)
 ATTRIBUTE_SCHEMA = dict.fromkeys(["entity", "property", "value", "datatype", "language"], pl.String)
+EDGE_VALUE_SCHEMA = EDGE_SCHEMA | {"edge": pl.Int64, "property": pl.String, "value": pl.String}
 
 RDF_TYPE = "http://www.w3.org/1999/02/22-rdf-syntax-ns#type"
 IRI_DATATYPE = "@id"  # marks a value that is an IRI but no entity, such as a class
@@ -28,7 +29,8 @@ class Source:
 class Graph:
     """Entities, the edges between them and their literal values. Get one from `kgweld.read`.
 
-    All columns are text, no row repeats, and `entities` lists every id that the others use.
+    No row repeats, and `entities` lists every id that the others use. Parallel edges are one row
+    of `edges`. In `edge_values` they are numbered from 1, and one without values has a null row.
     """
 
     entities: pl.DataFrame  # id, label (or null)
@@ -39,6 +41,11 @@ class Graph:
     origin: str | None = None  # the path that it was read from
     notes: tuple[str, ...] = ()  # what a user should know about how it was read
     skipped_lines: int = 0
+    # head, relation, tail, edge, property, value
+    edge_values: pl.DataFrame = field(
+        default_factory=lambda: pl.DataFrame(schema=EDGE_VALUE_SCHEMA)
+    )
+    synonym_properties: tuple[str, ...] = ()  # those that hold further names
 
     def labels(self) -> pl.DataFrame:
         """The rows of `attributes` that are names."""
@@ -51,6 +58,7 @@ class Graph:
             "edges": self.edges.height,
             "relations": self.edges["relation"].n_unique(),
             "values": self.attributes.height,
+            "edge_values": self.edge_values["value"].count(),
             "properties": self.attributes["property"].n_unique(),
             "label_properties": list(self.label_properties),
             "skipped_lines": self.skipped_lines,

@@ -31,12 +31,12 @@ def last_step(name: str) -> str:
     return re.sub(r"[\W_]+", "", re.split(r"[#/.]|:(?=.)", local_name(name))[-1]).lower()
 
 
-def called(name: str, known: list[str], option: str) -> list[str]:
-    """The known properties that a user means by `name`, which may leave out the namespace."""
+def called(name: str, known: list[str], option: str, what: str = "column or property") -> list[str]:
+    """The known properties or classes that a user means by `name`, which may leave out the namespace."""
     found = [name] if name in known else [each for each in known if _ends_in(each, name)]
     if not found:
         raise InputError(
-            f"No column or property is called {name!r}",
+            f"No {what} is called {name!r}",
             f"Give {option} one of: {', '.join(sorted(set(known))[:20]) or '(there are none)'}.",
         )
     return found

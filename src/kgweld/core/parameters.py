@@ -28,6 +28,7 @@ class Parameters:
     code_candidates: int = 3
     nearby_candidates: int = 5
     vicinity_candidates: int = 6
+    tie_candidates: int = 3
     # Through neighbours, as many as the mean degree, since a dense graph shares more by chance.
     neighbour_candidates: tuple[int, int] = (12, 32)
     # A proposed pair is weighed again only if it is among the best of one of its entities.
@@ -37,17 +38,37 @@ class Parameters:
     # An entity that seems taken is proposed less, but not never, since the belief may be wrong.
     taken_discount: float = 0.8
 
+    # Folding. The share of a relation's nodes that must look as if they only describe.
+    describing_share: float = 0.9
+    # More anonymous nodes than this for each owner are a list of things.
+    most_describing: int = 8
+    # Bare names are synonyms if this share of them have a word of their owner's name.
+    variant_share: float = 0.4
+
     # Structure. How many of the entities within two steps stand for an entity's surroundings.
     vicinity: int = 32
     # What a shared neighbour is worth in a search when the relations do not agree.
     any_relation: float = 0.1
+    # The log-odds that a link is taken to lend a neighbour, which must not vouch for it in turn.
+    echo: float = 4.0
+    # Equal shapes are anchors if chance explains at most this share of them, and of a few more.
+    chance_shapes: float = 0.1
+    # A property of edges is compared if the other graph has this share of its values.
+    met_edge_values: float = 0.2
     # Cases that are imagined for each relation and property, so that one coincidence is no rule.
     count_doubt: float = 2.0
+    # Two classes correspond fully if they share this much of the links of the one with fewer.
+    class_share: float = 0.5
+    class_doubt: float = 10.0
     # Properties that go together less than this are not taken to correspond.
     property_agreement: float = 0.15
 
     # Text. Spelling tells little beyond a text's opening, where its words still count.
     spelt_characters: int = 200
+    # A synonym counts for a little less than a name, so that it loses a tie.
+    synonym_weight: float = 0.95
+    # A further name that more entities share is a title or a category.
+    most_namesakes: int = 3
     # Texts that are imagined beside the real ones, so that rarity means something in three rows.
     unseen_texts: int = 20
     # The rank of the rival that stands for an entity's crowd of look-alikes.

@@ -103,6 +103,7 @@ class Settings:
     many: Side | None = None  # the side of which several entities may link to the same one
     pin: tuple[tuple[str, str], ...] = ()
     ignore: tuple[str, ...] = ()
+    only: tuple[str, ...] = ()  # the classes whose links are wanted
     encoder: str | None = None  # its name
 
     @classmethod

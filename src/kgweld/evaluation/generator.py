@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from kgweld.core.kernels import Ints
+from kgweld.evaluation.seeds import SeedKind, chosen_seeds
 
 KINDS = {
     "region": 0.01,
@@ -55,8 +56,10 @@ class GraphPair:
     right: pl.DataFrame
     gold: pl.DataFrame  # in random order, so that its head can serve as seeds
 
-    def seeds(self, share: float) -> pl.DataFrame:
-        return self.gold.head(round(share * self.gold.height))
+    def seeds(self, share: float, kind: str = SeedKind.RANDOM) -> pl.DataFrame:
+        """That share of the links: `random`, `hubs`, `corner`, or with some `wrong`."""
+        edges = self.left.select(head=pl.first(), tail=pl.last())
+        return chosen_seeds(self.gold, edges, round(share * self.gold.height), kind)
 
 
 def generate(

@@ -10,8 +10,7 @@ from kgweld.core.errors import InputError
 from kgweld.core.graph import Graph
 from kgweld.core.settings import Settings
 from kgweld.io.readers.links import read_links
-from kgweld.io.same_ids import same_ids_of
-from kgweld.io.seeds import PAIR, gather_known
+from kgweld.io.seeds import FINDERS, PAIR, gather_known
 
 ENDS = ["left_source", "left", "right_source", "right"]
 
@@ -84,9 +83,10 @@ def given_clusters(
                 link["line"],
             )
     for left, right in combinations(graphs, 2) if same_ids else ():
-        shared, doubts = same_ids_of(graphs[left], graphs[right])
-        clusters.join(sourced(shared.sort(PAIR), left, right))
-        notes += doubts
+        for find in FINDERS.values():
+            shared, doubts = find(graphs[left], graphs[right])
+            clusters.join(sourced(shared.sort(PAIR), left, right))
+            notes += doubts
     return clusters, notes
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 import polars as pl
 
+from kgweld.core.edge_values import as_json
 from kgweld.core.graph import Graph
 from kgweld.fusion.conflicts import resolve
 
@@ -25,6 +26,7 @@ class Merged:
     conflicts: pl.DataFrame  # entity, property, language, source, value, kept
     terms: pl.DataFrame  # source, kind, source_name, name, inverted: those that were merged
     notes: tuple[str, ...]
+    edge_values: pl.DataFrame  # as `edges`, with edge, property and value
     inputs: tuple[Path, ...] = ()  # which no output may overwrite
 
     @property
@@ -37,6 +39,11 @@ class Merged:
         return self.members.group_by("id", maintain_order=True).agg(
             pl.col("label").drop_nulls().first(), first
         )
+
+    def parallel_edges(self) -> pl.DataFrame:
+        """`edges` with a row for each parallel edge, and its `values` as a JSON object or null."""
+        listed = as_json(self.edge_values).drop("edge")
+        return self.edges.join(listed, self.edges.columns, "left", maintain_order="left_right")
 
     def counts(self) -> dict[str, Any]:
         return {
@@ -58,26 +65,34 @@ def merge(
     notes: tuple[str, ...],
 ) -> Merged:
     members = _with_ids(members)
-    edges, attributes = [], []
+    edges, edge_values, attributes = [], [], []
     for name, graph in graphs.items():
         own = members.filter(source=name)
         ids = own["source_id"], own["id"]
-        head, tail, inverted = pl.col("head"), pl.col("tail"), pl.col("inverted")
-        edges.append(
-            _renamed(graph.edges, "relation", name, terms)
-            .with_columns(pl.col("head", "tail").replace_strict(*ids, return_dtype=pl.String))
-            .with_columns(
-                head=pl.when(inverted).then(tail).otherwise(head),
-                tail=pl.when(inverted).then(head).otherwise(tail),
-            )
-        )
+        edges.append(_fused_edges(graph.edges, name, ids, terms))
+        edge_values.append(_fused_edges(graph.edge_values, name, ids, terms))
         attributes.append(
             _renamed(graph.attributes, "property", name, terms)
             .with_columns(pl.col("entity").replace_strict(*ids, return_dtype=pl.String))
             .drop("inverted")
         )
     kept, conflicts = resolve(pl.concat(attributes), rules, list(graphs))
-    return Merged(tuple(graphs), members, pl.concat(edges), kept, conflicts, terms, notes)
+    all_edges, valued = pl.concat(edges), pl.concat(edge_values)
+    return Merged(tuple(graphs), members, all_edges, kept, conflicts, terms, notes, valued)
+
+
+def _fused_edges(
+    edges: pl.DataFrame, source: str, ids: tuple[pl.Series, pl.Series], terms: pl.DataFrame
+) -> pl.DataFrame:
+    head, tail, inverted = pl.col("head"), pl.col("tail"), pl.col("inverted")
+    return (
+        _renamed(edges, "relation", source, terms)
+        .with_columns(pl.col("head", "tail").replace_strict(*ids, return_dtype=pl.String))
+        .with_columns(
+            head=pl.when(inverted).then(tail).otherwise(head),
+            tail=pl.when(inverted).then(head).otherwise(tail),
+        )
+    )
 
 
 def _with_ids(members: pl.DataFrame) -> pl.DataFrame:

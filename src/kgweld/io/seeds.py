@@ -11,8 +11,11 @@ from kgweld.core.settings import Settings, Side
 from kgweld.io.contradictions import contradiction_notes
 from kgweld.io.readers.links import read_links
 from kgweld.io.same_ids import same_ids_of
+from kgweld.io.stated_links import stated_links
 
 PAIR = ["left", "right"]
+# The links that the graphs hold themselves, by their origin. The first prevail.
+FINDERS = {"stated": stated_links, "same id": same_ids_of}
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,10 @@ class Known:
     unknown_seeds: int  # given pairs with an id that its graph lacks
     sources: dict[str, Source]
     notes: tuple[str, ...]
+
+    def mentioned(self) -> list[pl.Series]:
+        """The ids of each side that are in any pair."""
+        return [pl.concat([self.seeds[side], self.rejected[side]]) for side in PAIR]
 
 
 @dataclass(frozen=True)
@@ -44,12 +51,12 @@ def gather_known(left: Graph, right: Graph, seeds: Any, reject: Any, settings: S
     _check_seeds(given, rejected, settings.many)
     known = given.pairs.select(*PAIR, origin=pl.lit("seed"))
     notes = given.notes + rejected.notes + contradiction_notes(known, left, right)
-    if settings.same_ids:
-        shared, doubts = same_ids_of(left, right)
+    for origin, find in FINDERS.items() if settings.same_ids else ():
+        shared, doubts = find(left, right)
         notes += doubts
         shared = shared.join(rejected.pairs, on=PAIR, how="anti")
         shared = shared.join(known, on="left", how="anti").join(known, on="right", how="anti")
-        known = pl.concat([known, shared.with_columns(origin=pl.lit("same id"))])
+        known = pl.concat([known, shared.with_columns(origin=pl.lit(origin))])
     sources = {"seeds": given.source, "reject": rejected.source}
     return Known(
         known,

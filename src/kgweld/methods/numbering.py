@@ -6,12 +6,16 @@ import numpy as np
 import polars as pl
 
 from kgweld.core.candidates import Candidates
+from kgweld.core.edge_values import TRIPLE
 from kgweld.core.graph import ABSOLUTE_IRI, Graph
 from kgweld.core.hashing import hash_texts
 from kgweld.core.kernels import Ints, Mask
+from kgweld.core.names import last_step
+from kgweld.core.parameters import PARAMETERS
 from kgweld.core.topology import Topology
+from kgweld.io.readers.labels import NAME_PARTS
 
-MOST_NAMES = 4  # for one entity
+MOST_NAMES, MOST_FURTHER_NAMES = 4, 12  # for one entity
 
 
 @dataclass(frozen=True)
@@ -52,16 +56,39 @@ class Numbered:
 
     def names(self, other: Graph) -> pl.Series:
         """Each entity's names as one text, in the languages that the other graph uses too."""
-        theirs = other.labels()["language"].unique()
-        language = pl.col("language")
         names = (
             self.graph.labels()
-            .filter(language.is_null() | language.is_in(theirs.implode()))
+            .filter(_is_spoken(other))
             .group_by(id="entity")
             .agg(name=pl.col("value").unique().sort().head(MOST_NAMES).str.join(" "))
         )
         named = self.entities.join(names, on="id", how="left", maintain_order="left")
-        return named["name"].fill_null(named["label"])
+        # An id has no spaces, and so marks its words by capitals.
+        spaced = named["label"].str.replace_all(r"(\p{Ll})(\p{Lu})", "$1 $2")
+        return named["name"].fill_null(spaced)
+
+    def further_names(self, other: Graph) -> pl.DataFrame:
+        """The synonyms, and the single names of entities with several: entity, name, is_synonym."""
+        graph, name = self.graph, pl.col("name")
+        labels = [each for each in graph.label_properties if last_step(each) not in NAME_PARTS]
+        is_synonym = pl.col("property").is_in(graph.synonym_properties)
+        rows = graph.attributes.filter(is_synonym | pl.col("property").is_in(labels))
+        rows = rows.filter(_is_spoken(other)).select("entity", name="value", is_synonym=is_synonym)
+        is_synonym = pl.col("is_synonym")
+        rows = (
+            rows.filter(is_synonym | ((~is_synonym).sum().over("entity") > 1))
+            .with_columns(name.str.extract_all("[^;|]+"))  # a cell may list several
+            .explode("name")
+            .filter(pl.col("entity").n_unique().over(name) <= PARAMETERS.most_namesakes)
+            .sort(is_synonym, name.str.len_bytes(), name)
+            .unique(["entity", "name"], keep="first", maintain_order=True)
+            .filter(pl.int_range(pl.len()).over("entity") < MOST_FURTHER_NAMES)
+        )
+        return (
+            rows.drop_nulls()
+            .with_columns(entity=self.numbers(rows.drop_nulls()["entity"]))
+            .sort(pl.all())
+        )
 
     def ids(self) -> pl.Series:
         """The ids, or null where one is an IRI, a blank node or already the entity's name."""
@@ -78,6 +105,22 @@ class Numbered:
         rows = self.graph.attributes.filter(~pl.col("property").is_in(self.graph.label_properties))
         rows = rows.with_columns(entity=self.numbers(rows["entity"])).drop("language")
         return rows.sort(pl.all())
+
+    def edge_values(self) -> pl.DataFrame:
+        """The columns head, tail, edge, property and value. Each edge has a number of its own."""
+        rows = self.graph.edge_values.drop_nulls("value")
+        rows = rows.with_columns(
+            head=self.numbers(rows["head"]),
+            tail=self.numbers(rows["tail"]),
+            relation=_positions(rows["relation"], self.relations),
+        ).sort(pl.all())
+        return rows.with_columns(edge=pl.struct(*TRIPLE, "edge").rle_id()).drop("relation")
+
+
+def _is_spoken(graph: Graph) -> pl.Expr:
+    """Whether a value has no language, or one that this graph has names in."""
+    language = pl.col("language")
+    return language.is_null() | language.is_in(graph.labels()["language"].unique().implode())
 
 
 def numbered_pairs(pairs: pl.DataFrame, left: Numbered, right: Numbered) -> Candidates:

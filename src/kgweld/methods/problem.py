@@ -12,6 +12,7 @@ from kgweld.core.literals import is_counter
 from kgweld.core.settings import Side
 from kgweld.core.topology import Topology
 from kgweld.features.encoders import Encoder, encode_names
+from kgweld.features.structure.shapes import shape_anchors
 from kgweld.features.values.fields import Fields
 from kgweld.methods.numbering import Numbered, numbered_pairs
 from kgweld.model.strata import Strata
@@ -24,7 +25,9 @@ class Problem:
 
     graphs: tuple[Topology, Topology]
     names: tuple[pl.Series, pl.Series]
+    further_names: tuple[pl.DataFrame, pl.DataFrame]  # entity, name, is_synonym
     values: tuple[pl.DataFrame, pl.DataFrame]  # entity, property, value, datatype; no names
+    edge_values: tuple[pl.DataFrame, pl.DataFrame]  # head, tail, edge, property, value
     ids: tuple[pl.Series, pl.Series]  # null where an id is no evidence
     seeds: Candidates
     rejected: Candidates
@@ -48,7 +51,9 @@ class Problem:
         return cls(
             tuple(each(Numbered.topology, sides)),
             _meaningful(*each(Numbered.names, sides, (right.graph, left.graph))),
+            tuple(each(Numbered.further_names, sides, (right.graph, left.graph))),
             tuple(each(Numbered.values, sides)),
+            tuple(each(Numbered.edge_values, sides)),
             (left.no_ids(), right.no_ids()),
             numbered_pairs(seeds, left, right),
             numbered_pairs(rejected, left, right),
@@ -64,6 +69,16 @@ class Problem:
 
     def strata(self) -> dict[Side, Strata]:
         return dict(zip(Side, map(Strata.of, self.graphs, self.names, self.values), strict=True))
+
+    def anchors(self) -> Candidates:
+        """What the loop starts from: the seeds or, for want of seeds and names, equal shapes."""
+        if len(self.seeds) or self.has_names() or not self.has_structure():
+            return self.seeds
+        found = shape_anchors(*self.graphs).without(self.rejected)
+        return found.within(self.unclaimed(self.seeds))
+
+    def has_names(self) -> bool:
+        return all(names.count() for names in self.names)
 
     def has_structure(self) -> bool:
         return all(graph.degrees().any() for graph in self.graphs)

@@ -27,7 +27,9 @@ class Case:
     confidence: float
     evidence: dict[str, float]  # each kind's part of the score
     unit: str | None
-    neighbours: list[Row]  # own, other, their labels and relations, and whether they are `shared`
+    neighbours: list[
+        Row
+    ]  # own, other, their labels, relations and values, and if they are `shared`
     values: list[Row]  # own_property, own, other_property, other, log_odds
     linked_to: str | None  # another entity that has taken the candidate
 
@@ -39,7 +41,7 @@ class Explanation:
     side: str
     id: str
     label: str | None
-    origin: str | None  # seed, same id or found; None without a link
+    origin: str | None  # seed, stated, same id or found; None without a link
     candidate: Case | None = None  # its link, or else its best candidate
     runner_up: Case | None = None
     group: str | None = None  # as in links.csv
@@ -88,7 +90,10 @@ def _find(entities: pl.DataFrame, text: str, side: str | None) -> Row:
         raise InputError(f"Both graphs have the id {text}", "Add --side left or --side right.")
     found = found if found.height else entities.filter(label=text).sort("side", "id")
     if found.is_empty():
-        raise InputError(f"No entity has the id or label {text!r}", "Write it as links.csv does.")
+        raise InputError(
+            f"No entity has the id or label {text!r}",
+            "Write it as links.csv or unmatched.csv does.",
+        )
     namesakes = found.filter(side=found["side"][0], label=text)["id"]
     if len(namesakes) > 1:
         raise InputError(
@@ -128,11 +133,18 @@ def _neighbours(store: EvidenceStore, pair: Row, own: str, other: str) -> list[R
         edges = store.edges.filter(side=side)
         around = pl.concat(
             edges.filter(pl.col(near) == pair[side]).select(
-                pl.col(far).alias(role), name=mark + pl.col("relation")
+                pl.col(far).alias(role), "values", name=mark + pl.col("relation")
             )
             for near, far, mark in (("head", "tail", ""), ("tail", "head", "^"))
         )
-        relations = around.group_by(role).agg(pl.col("name").sort().alias(f"{role}_relations"))
+        relations = (
+            around.sort("name")
+            .group_by(role)
+            .agg(
+                pl.col("name").alias(f"{role}_relations"),
+                pl.col("values").drop_nulls().alias(f"{role}_values"),
+            )
+        )
         rows = rows.join(relations, role, "left")
     present = pl.col("own_relations", "other_relations").is_not_null()
     rows = rows.filter(pl.any_horizontal(present)).with_columns(shared=pl.all_horizontal(present))
@@ -191,7 +203,8 @@ def _value_line(row: Row) -> str:
 def _neighbour_line(row: Row) -> str:
     def text(role: str) -> str:
         relations = ", ".join(map(_short, row[f"{role}_relations"] or ["no edge to"]))
-        return f"{relations} {row[f'{role}_label'] or row[role]}"
+        values = "; ".join(row[f"{role}_values"] or [])[:60]
+        return f"{relations} {row[f'{role}_label'] or row[role]}" + (values and f" ({values})")
 
     return f"{text('own')} | {text('other')}"
 

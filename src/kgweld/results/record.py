@@ -7,7 +7,8 @@ from typing import Any
 import polars as pl
 
 from kgweld.core.graph import Graph
-from kgweld.core.settings import Settings
+from kgweld.core.names import local_name
+from kgweld.core.settings import Settings, Side
 from kgweld.io.seeds import Known
 from kgweld.methods.result import Matching
 
@@ -20,6 +21,7 @@ def run_record(
     known: Known,
     settings: Settings,
     links: pl.DataFrame,
+    unmatched: pl.DataFrame,
     notes: list[str],
 ) -> dict[str, Any]:
     sources = {"left": left.sources, "right": right.sources}
@@ -34,14 +36,30 @@ def run_record(
             "found": int((links["origin"] == "found").sum()),
             "seeds": int((links["origin"] == "seed").sum()),
             "same_ids": int((links["origin"] == "same id").sum()),
+            "stated": int((links["origin"] == "stated").sum()),
             "ambiguous": int(links["ambiguous"].sum()),
             "unknown_seeds": known.unknown_seeds,
             "rejected": known.rejected.height,
-            "unmatched_left": left.entities.height - links["left"].n_unique(),
-            "unmatched_right": right.entities.height - links["right"].n_unique(),
+            "unmatched_left": unmatched.filter(side="left").height,
+            "unmatched_right": unmatched.filter(side="right").height,
         },
         "notes": [*left.notes, *right.notes, *known.notes, *notes],
     }
+
+
+def folding_notes(graphs: tuple[Graph, Graph], folded: tuple[Graph, Graph]) -> list[str]:
+    notes = []
+    for side, graph, rest in zip(Side, graphs, folded, strict=True):
+        if graph.entities.height > rest.entities.height:
+            nodes = graph.entities.join(rest.entities, "id", "anti")["id"]
+            relations = graph.edges.filter(pl.col("tail").is_in(nodes.implode()))["relation"]
+            names = sorted({local_name(name) for name in relations.unique()})
+            notes.append(
+                f"{len(nodes):,} nodes of the {side} graph only describe another, by "
+                f"{', '.join(names[:5])}{', ...' * (len(names) > 5)}. They are evidence about "
+                "their owners, and get no links of their own."
+            )
+    return notes
 
 
 def why_few(left: Graph, right: Graph, known: Known, matching: Matching) -> list[str]:
@@ -70,6 +88,8 @@ def why_few(left: Graph, right: Graph, known: Known, matching: Matching) -> list
         names = "no names are both alike and rare"
     if left.edges.is_empty() or right.edges.is_empty():
         structure = "there are no edges to go by"
+    elif known.seeds.is_empty():
+        structure = "the structure singles out no pair to start from (give a few with --seeds)"
     else:
         structure = "no seed singles out other entities (give more with --seeds)"
     values = "no values agree better than by chance, " if matching.weighing else ""

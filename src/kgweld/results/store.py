@@ -1,18 +1,23 @@
 """All that is needed to explain and review a run, without its inputs."""
 
-from dataclasses import dataclass, fields
+from collections.abc import Iterable
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 
+from kgweld.core.edge_values import TRIPLE
+from kgweld.core.graph import Graph
+from kgweld.core.names import local_names
 from kgweld.io.archives import open_archive, save_archive
 from kgweld.methods.numbering import Numbered
 from kgweld.methods.result import Matching
 from kgweld.results.relations import shown_name
 from kgweld.results.tables import SIDES, named_pairs
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+NO_TEXT = pl.lit(None, pl.String)
 AGREEMENT_SCHEMA = dict.fromkeys([*SIDES, "left_property", "right_property"], pl.String)
 
 
@@ -20,24 +25,24 @@ AGREEMENT_SCHEMA = dict.fromkeys([*SIDES, "left_property", "right_property"], pl
 class EvidenceStore:
     """Everything is in the user's ids. `side` is `left` or `right`."""
 
-    entities: pl.DataFrame  # side, id, label
-    edges: pl.DataFrame  # side, head, relation, tail
+    entities: pl.DataFrame  # side, id, label, wanted
+    edges: pl.DataFrame  # side, head, relation, tail, values (as text, or null)
     values: pl.DataFrame  # side, entity, property, value
-    links: pl.DataFrame  # as links.csv
+    links: pl.DataFrame  # as links.csv, but also between entities that are not wanted
     rejected: pl.DataFrame  # left, right
     candidates: pl.DataFrame  # left, right, confidence, unit, and each kind of evidence's part
     agreements: pl.DataFrame  # left, right, left_property, right_property, log_odds
 
     @classmethod
     def of(
-        cls, matching: Matching, links: pl.DataFrame, rejected: pl.DataFrame, *sides: Numbered
+        cls,
+        matching: Matching,
+        links: pl.DataFrame,
+        rejected: pl.DataFrame,
+        wanted: list[pl.Series],
+        *sides: Numbered,
     ) -> "EvidenceStore":
-        def both(table: str) -> pl.DataFrame:
-            return pl.concat(
-                getattr(own.graph, table).select(pl.lit(side).alias("side"), pl.all())
-                for side, own in zip(SIDES, sides, strict=True)
-            )
-
+        graphs = [side.graph for side in sides]
         reasons = matching.reasons
         pairs = matching.beliefs[
             matching.beliefs.among(reasons.pairs if reasons else matching.links)
@@ -63,16 +68,25 @@ class EvidenceStore:
                     log_odds=ratios.astype(np.float64).round(2),
                 )
                 agreements.append(rows.filter(ratios != 0))
-        values = both("attributes").drop("datatype", "language")
         return cls(
-            both("entities"),
-            both("edges"),
-            values,
+            _of_both(
+                graph.entities.with_columns(wanted=pl.col("id").is_in(ids.implode()))
+                for graph, ids in zip(graphs, wanted, strict=True)
+            ),
+            _of_both(map(_edges_with_values, graphs)),
+            _of_both(graph.attributes.drop("datatype", "language") for graph in graphs),
             links,
             rejected,
             candidates,
             pl.concat(agreements),
         )
+
+    def wanted(self, pairs: pl.DataFrame) -> pl.DataFrame:
+        """The pairs with an end that the user asked for."""
+        if self.entities["wanted"].all():
+            return pairs
+        ids = (self.entities.filter("wanted", side=side)["id"].implode() for side in SIDES)
+        return pairs.filter(pl.any_horizontal(map(pl.Expr.is_in, map(pl.col, SIDES), ids)))
 
     def save(self, path: Path) -> None:
         tables = {f"{name}.parquet": table for name, table in vars(self).items()}
@@ -82,4 +96,33 @@ class EvidenceStore:
     def load(cls, path: Path) -> "EvidenceStore":
         remedy = "Give a folder that `kgweld align` wrote."
         with open_archive(path, "format", FORMAT_VERSION, remedy) as archive:
-            return cls(*(pl.read_parquet(archive.read(f"{f.name}.parquet")) for f in fields(cls)))
+            store = cls(*(pl.read_parquet(archive.read(f"{f.name}.parquet")) for f in fields(cls)))
+            return _from_version_1(store) if archive.read("format") == b"1" else store
+
+
+def _from_version_1(store: EvidenceStore) -> EvidenceStore:
+    entities = store.entities.with_columns(wanted=True)
+    return replace(store, entities=entities, edges=store.edges.with_columns(values=NO_TEXT))
+
+
+def _of_both(tables: Iterable[pl.DataFrame]) -> pl.DataFrame:
+    return pl.concat(
+        table.select(pl.lit(side).alias("side"), pl.all())
+        for side, table in zip(SIDES, tables, strict=True)
+    )
+
+
+def _edges_with_values(graph: Graph) -> pl.DataFrame:
+    """Such as `from 1995, to 1998; from 2003`, for two parallel edges."""
+    rows = graph.edge_values.drop_nulls("value")
+    if rows.is_empty():
+        return graph.edges.with_columns(values=NO_TEXT)
+    text = pl.concat_str(local_names(pl.col("property")), "value", separator=" ")
+    texts = (
+        rows.with_columns(values=text)
+        .group_by(*TRIPLE, "edge", maintain_order=True)
+        .agg(pl.col("values").str.join(", "))
+        .group_by(TRIPLE)
+        .agg(pl.col("values").str.join("; "))
+    )
+    return graph.edges.join(texts, TRIPLE, "left", maintain_order="left")

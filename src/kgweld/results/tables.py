@@ -50,14 +50,19 @@ def links_table(
 
 
 def unmatched_table(
-    matching: Matching, links: pl.DataFrame, groups: pl.DataFrame, left: Numbered, right: Numbered
+    matching: Matching,
+    links: pl.DataFrame,
+    groups: pl.DataFrame,
+    wanted: list[pl.Series],
+    left: Numbered,
+    right: Numbered,
 ) -> pl.DataFrame:
     views = [
         ("left", "right", left, right, matching.beliefs),
         ("right", "left", right, left, matching.beliefs.swapped()),
     ]
     tables = []
-    for side, other_side, own, other, beliefs in views:
+    for (side, other_side, own, other, beliefs), ids in zip(views, wanted, strict=True):
         best = named_pairs(beliefs.best_of_each_left(), own, other)
         reason = (
             pl.when(pl.col("right").is_null())
@@ -69,7 +74,8 @@ def unmatched_table(
             .otherwise(pl.lit("below threshold"))
         )
         tables.append(
-            own.entities.join(links, left_on="id", right_on=side, how="anti")
+            own.entities.filter(own.mask(ids))
+            .join(links, left_on="id", right_on=side, how="anti")
             .join(best, left_on="id", right_on="left", how="left")
             .join(
                 other.entities.select(right="id", candidate_label="label"), on="right", how="left"

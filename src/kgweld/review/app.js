@@ -5,11 +5,11 @@ const count = (number) => number.toLocaleString("en");
 const state = { tab: queue.length ? "Queue" : "Links", place: 0, items: [], picking: null, verdicts: verdicts() };
 
 // An item is a pair, and the entity whose candidates are offered. One end may be missing.
-const unmatched = [...entities.values()].filter((entity) => entity.listed && !entity.links.length);
+const unmatched = [...entities.values()].filter((entity) => entity.listed && entity.wanted && !entity.links.length);
 const asItem = (pair) => ({ left: pair.left, right: pair.right, own: pair.left });
 const tabs = {
   Queue: queue.map(asItem),
-  Links: links.map(asItem),
+  Links: links.filter((link) => link.left.wanted || link.right.wanted).map(asItem),
   Unmatched: unmatched.map((own) => ({ ...pairOf(own, own.candidates.length ? otherEnd(candidatesOf(own)[0], own) : undefined), own })),
   Relations: [],
 };
@@ -159,7 +159,7 @@ byId("download-reject").addEventListener("click", () => download("reject.csv", f
 const counts = summary.counts, listed = [...entities.values()].filter((entity) => entity.listed).length;
 byId("summary").append(
   ...["left", "right"].map((side, index) => html("div", {}, html("span", { class: "dim" }, `${side} `), text(summary.inputs[index].split(/[\\/]/).filter(Boolean).pop() ?? ""), `: ${count(summary.graphs[side].entities)} entities, ${count(summary.graphs[side].edges)} edges, ${count(counts[`unmatched_${side}`])} unmatched`)),
-  html("div", {}, `${count(counts.links)} links: ${count(counts.found)} found, ${count(counts.seeds + counts.same_ids)} given, ${count(counts.ambiguous)} ambiguous`),
+  html("div", {}, `${count(counts.links)} links: ${count(counts.found)} found, ${count(counts.links - counts.found)} given, ${count(counts.ambiguous)} ambiguous`),
 );
 const selection = `This page lists ${count(listed)} of ${count(summary.entities)} entities: the queue, the least sure links and the most promising unmatched ones. The CSV files have all.`;
 const cut = "Some edges or values are left out of this page to keep it small. kgweld explain has all.";

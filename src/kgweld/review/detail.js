@@ -36,7 +36,7 @@ function neighboursOf(entity) {
   for (const edge of entity.edges) {
     const isHead = edge.head === entity.number;
     const neighbour = entities.get(isHead ? edge.tail : edge.head);
-    if (neighbour !== entity) found.set(neighbour, [...(found.get(neighbour) ?? []), (isHead ? "" : "^") + shortName(edge.relation)]);
+    if (neighbour !== entity) found.set(neighbour, [...(found.get(neighbour) ?? []), (isHead ? "" : "^") + shortName(edge.relation) + (edge.values ? ` (${edge.values})` : "")]);
   }
   return found;
 }
@@ -62,7 +62,7 @@ function neighbourhoods(pair) {
         svg("path", { d: `M ${x(12)} ${middle} C ${x(90)} ${middle} ${x(60)} ${y(row)} ${x(150)} ${y(row)} H ${x(400)}` }),
         svg("circle", { class: state, cx: x(400), cy: y(row), r: 5 }),
         svg("text", { x: x(390), y: y(row) - 5, "text-anchor": anchor }, clipped(nameOf(neighbour), 34), svg("title", {}, neighbour.id)),
-        svg("text", { class: "relation", x: x(390), y: y(row) + 11, "text-anchor": anchor }, clipped(sides[index].get(neighbour).join(", "), 40)),
+        svg("text", { class: "relation", x: x(390), y: y(row) + 11, "text-anchor": anchor }, clipped(sides[index].get(neighbour).join(", "), 40), svg("title", {}, sides[index].get(neighbour).join(", "))),
       );
     });
     shapes.push(svg("circle", { class: "centre", cx: x(12), cy: middle, r: 9 }));

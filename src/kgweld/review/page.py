@@ -37,7 +37,7 @@ def _data(store: EvidenceStore, relations: pl.DataFrame, run: Mapping[str, Any])
     queue = review_queue(store)
     listed = _listed(store, queue)
     tables = _tables(store, listed, queue) | {"relations": relations.head(500)}
-    found = store.links.filter(origin="found")["confidence"].to_numpy()
+    found = store.wanted(store.links).filter(origin="found")["confidence"].to_numpy()
     names = [[source["name"] for source in run["inputs"][side]] for side in SIDES]
     identity = store.entities["id"].str.join("\n").item()
     limits = {"edges": MOST_EDGES, "values": MOST_VALUES, "agreements": MOST_AGREEMENTS}
@@ -62,14 +62,15 @@ def _data(store: EvidenceStore, relations: pl.DataFrame, run: Mapping[str, Any])
 
 def _listed(store: EvidenceStore, queue: pl.DataFrame) -> pl.DataFrame:
     """The entities to list: the queue, the least sure links, and the likeliest unmatched."""
-    links, parts = store.links.tail(MOST_LINKS), []
+    links, parts = pl.concat([store.links, store.wanted(store.links)]), []
+    links = links.unique(SIDES, keep="last", maintain_order=True).tail(MOST_LINKS)
     for side in SIDES:
         hope = store.candidates.group_by(id=side).agg(pl.col("confidence").max())
         unmatched = (
             store.entities.filter(side=side)
             .join(store.links, left_on="id", right_on=side, how="anti")
             .join(hope, "id", "left")
-            .sort("confidence", "id", descending=[True, False], nulls_last=True)
+            .sort("wanted", "confidence", "id", descending=[True, True, False], nulls_last=True)
         )
         ids = pl.concat([queue[side], links[side], unmatched["id"].head(MOST_UNMATCHED)])
         parts.append(
@@ -120,7 +121,8 @@ def _tables(
         "agreements": numbered(store.agreements, *SIDES).head(MOST_AGREEMENTS),
         "queue": numbered(queue.with_row_index("place"), *SIDES).sort("place").drop("place"),
     }
-    tables["values"] = tables["values"].with_columns(pl.col("value").str.head(LONGEST_VALUE))
+    for name, column in (("values", "value"), ("edges", "values")):
+        tables[name] = tables[name].with_columns(pl.col(column).str.head(LONGEST_VALUE))
     ends = ("left", "right", "head", "tail", "entity")
     used = pl.concat(t[c] for t in tables.values() for c in t.columns if c in ends).unique()
     entities = ranked.filter(pl.col("rank").is_not_null() | pl.col("number").is_in(used.implode()))
@@ -128,6 +130,7 @@ def _tables(
         "number",
         "id",
         "label",
+        "wanted",
         right=pl.col("side") == "right",
         listed=pl.col("rank").is_not_null(),
     )

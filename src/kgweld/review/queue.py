@@ -16,6 +16,7 @@ def review_queue(store: EvidenceStore) -> pl.DataFrame:
     given = store.links.filter(pl.col("origin") != "found")
     confidence = pl.col("confidence")
     pairs = store.candidates.select(*SIDES, "confidence").filter(confidence.is_between(0.05, 0.95))
+    pairs = store.wanted(pairs)
     for side in SIDES:
         ends = store.edges.lazy().filter(side=side).unpivot(["head", "tail"], value_name=side)
         wanted = ends.filter(pl.col(side).is_in(pairs[side].implode()))

@@ -19,7 +19,9 @@ CGROUP_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limi
 
 def check_memory(graphs: tuple[Graph, Graph], gigabytes: float | None, on_cluster: bool) -> None:
     needed = BASE + (CENTRAL_SHARE if on_cluster else 1) * sum(
-        PER_ENTITY * g.entities.height + PER_EDGE * g.edges.height + PER_VALUE * g.attributes.height
+        PER_ENTITY * g.entities.height
+        + PER_EDGE * g.edges.height
+        + PER_VALUE * (g.attributes.height + g.edge_values.height)
         for g in graphs
     )
     if max(graph.entities.height for graph in graphs) > MOST_ENTITIES:

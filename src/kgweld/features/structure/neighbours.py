@@ -8,10 +8,13 @@ import numpy as np
 from kgweld.blocking.search import Search
 from kgweld.core.candidates import Candidates
 from kgweld.core.kernels import Floats, Ints, helper, kernel, prefetch
+from kgweld.core.parameters import PARAMETERS
 from kgweld.core.sparse import AHEAD, FILTER_SIZE, Csr, entries, find, length, value_at
 from kgweld.core.topology import Topology
 from kgweld.features.context import AGAINST, EITHER, FOR, Context, Evidence, SideBeliefs
 from kgweld.features.structure.role_groups import search_through_role_groups
+
+ECHO = PARAMETERS.echo  # compiled into the kernel
 
 
 class Weighted(NamedTuple):
@@ -42,6 +45,8 @@ class NeighbourEvidence(Evidence):
             "shared by like relations": FOR,
             "shared with few others": FOR,
             "strongest neighbour": FOR,
+            "shared without echo": FOR,
+            "few others without echo": FOR,
             "shared by chance": EITHER,
             "shared beyond chance": FOR,
             "left share": FOR,
@@ -73,9 +78,10 @@ class NeighbourEvidence(Evidence):
         return [search_through_role_groups(*self._context.sides(backwards), agreement)]
 
     def measure(self, pairs: Candidates) -> dict[str, Floats]:
-        shared, rare, alike, exclusive, strongest, left_kept, right_kept = _shared_neighbours(
-            self._left, self._right, self._agreement, pairs.left, pairs.right
-        ).T
+        sums = _shared_neighbours(self._left, self._right, self._agreement, pairs.left, pairs.right)
+        shared, rare, alike, exclusive, strongest, left_kept, right_kept, own, own_exclusive = (
+            sums.T
+        )
         left = Totals(*self._left_totals.take(pairs.left, axis=0).T.copy())
         right = Totals(*self._right_totals.take(pairs.right, axis=0).T.copy())
         chance = np.sqrt(left.chance * right.degree * right.chance * left.degree)
@@ -85,6 +91,8 @@ class NeighbourEvidence(Evidence):
             "shared by like relations": _log1p(alike),
             "shared with few others": _log1p(3 * exclusive),
             "strongest neighbour": strongest,
+            "shared without echo": _log1p(2 * own),
+            "few others without echo": _log1p(3 * own_exclusive),
             "shared by chance": _log1p(chance),
             "shared beyond chance": _log1p((shared - chance) / np.sqrt(chance + 1)),
             "left share": shared / (left.matched + 0.5),
@@ -133,8 +141,8 @@ def _totals(side: SideBeliefs, other: SideBeliefs, surprise: Floats) -> Floats:
 def _shared_neighbours(
     left: Weighted, right: Weighted, agreement: Csr, lefts: Ints, rights: Ints
 ) -> Floats:
-    """Seven sums per pair, over each left neighbour that matches a right neighbour."""
-    sums = np.zeros((len(lefts), 7), np.float32)
+    """Nine sums per pair, over each left neighbour that matches a right neighbour."""
+    sums = np.zeros((len(lefts), 9), np.float32)
     left_edges, right_edges = left.graph.neighbours, right.graph.neighbours
     reached_by = np.full(FILTER_SIZE, -1, np.int32)
     reach = 0
@@ -150,6 +158,8 @@ def _shared_neighbours(
                     prefetch(right.rarity, left.matches.columns[match])
                     reached_by[left.matches.columns[match] & (FILTER_SIZE - 1)] = entity
                     reach += 1
+        held = value_at(left.matches, entity, candidate)
+        echo = np.exp(ECHO * held) if held else 1.0
         # Scanning is cheaper than searching, unless the candidate is a hub.
         if length(right_edges, candidate) < 20 * reach:
             for right_edge in entries(right_edges, candidate):
@@ -159,14 +169,26 @@ def _shared_neighbours(
                         left_edge = find(left_edges, entity, right.matches.columns[match])
                         if left_edge >= 0:
                             belief = right.matches.values[match]
-                            _add(sums, pair, left, right, agreement, left_edge, right_edge, belief)
+                            _add(
+                                sums,
+                                pair,
+                                left,
+                                right,
+                                agreement,
+                                left_edge,
+                                right_edge,
+                                belief,
+                                echo,
+                            )
         else:
             for left_edge in entries(left_edges, entity):
                 for match in entries(left.matches, left_edges.columns[left_edge]):
                     right_edge = find(right_edges, candidate, left.matches.columns[match])
                     if right_edge >= 0:
                         belief = left.matches.values[match]
-                        _add(sums, pair, left, right, agreement, left_edge, right_edge, belief)
+                        _add(
+                            sums, pair, left, right, agreement, left_edge, right_edge, belief, echo
+                        )
     return sums
 
 
@@ -206,7 +228,9 @@ def _add(
     left_edge: int,
     right_edge: int,
     belief: float,
+    echo: float,
 ) -> None:
+    """`echo` is the factor by which the pair has raised the odds of the neighbours' match."""
     left_roles, right_roles = left.graph.roles, right.graph.roles
     alike = exclusive = 0.0
     for ours in entries(left_roles, left_edge):
@@ -223,3 +247,6 @@ def _add(
     sums[pair, 4] = max(sums[pair, 4], belief * exclusive)
     sums[pair, 5] += belief * left.surprise[left_edge]
     sums[pair, 6] += belief * right.surprise[right_edge]
+    own = belief / (belief + max(1 - belief, 0) * echo)
+    sums[pair, 7] += own
+    sums[pair, 8] += own * exclusive

@@ -1,7 +1,7 @@
 """Evidence from one way of comparing texts: the cosine, and its lead over the rivals'."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -14,6 +14,11 @@ from kgweld.features.context import AGAINST, EITHER, FOR, Context, Evidence
 from kgweld.runtime.workers import Workers, blocks
 
 EQUAL = 1e-5  # cosines that differ by less were rounded differently
+
+
+class Comparable(Protocol):
+    def compare(self, pairs: Candidates) -> tuple[Floats, Floats]:
+        """Per pair: 1 if both entities have something to compare, and their cosine."""
 
 
 class Sided(NamedTuple):
@@ -37,6 +42,9 @@ class Sided(NamedTuple):
         )
         return (left & right).astype(np.float32)
 
+    def compare(self, pairs: Candidates) -> tuple[Floats, Floats]:
+        return self.held(pairs), self.dots(pairs)
+
     def exclusive(self, many: Side | None) -> "Sided":
         """Vectors whose dot product adds 1 / (left holders * right holders) for a shared token.
 
@@ -56,7 +64,7 @@ class Similarity:
 
     kind: str
     name: str
-    vectors: Sided
+    vectors: Comparable
     alike: Candidates  # the pairs that searches have found, with their cosines
     exclusive: Sided | None
 
@@ -65,15 +73,17 @@ class Similarity:
         cls,
         kind: str,
         name: str,
-        vectors: Sided,
+        vectors: Comparable,
         alike: Candidates,
         many: Side | None,
         workers: Workers,
     ) -> "Similarity":
-        cosines = workers.here(lambda some: vectors.dots(alike[some]), blocks(len(alike), 16_384))
+        cosines = workers.here(
+            lambda some: vectors.compare(alike[some])[1], blocks(len(alike), 16_384)
+        )
         alike = alike.scored(np.concatenate(cosines))
         # A name's letters are too common to be anyone's own.
-        exclusive = None if kind == "names" else vectors.exclusive(many)
+        exclusive = vectors.exclusive(many) if isinstance(vectors, Sided) else None
         return cls(kind, name, vectors, alike[alike.score > 0], exclusive)
 
     def __call__(self, context: Context) -> Evidence:
@@ -95,7 +105,7 @@ class SimilarityEvidence(Evidence):
         self._best = {side: rivals.top_scores(side, PARAMETERS.crowd) for side in sides}
 
     def measure(self, pairs: Candidates) -> dict[str, Floats]:
-        present, cosine = self._vectors.held(pairs), self._vectors.dots(pairs)
+        present, cosine = self._vectors.compare(pairs)
         leads, crowds = [], []
         for side, scores in self._best.items():
             best = scores.take(getattr(pairs, side), axis=0)

@@ -69,7 +69,17 @@ class Words:
         shape = len(names.texts), len(self.words)
         named = Csr.summing(words["row"].to_numpy(), numbers, np.ones(len(numbers)), shape)
         self.names, self.records = Sided.of(named, names.shape[0]), records
-        self.is_latin = names.is_latin
+        if any(
+            len(rows) > len(own.starts) - 1 for rows, own in zip(names.owners, records, strict=True)
+        ):
+            self.records = Sided(*map(Csr.take, records, names.owners))
+        self.is_latin, self.spellings = names.is_latin, names.spellings
+        self.is_numbered = np.concatenate(
+            [
+                _in_a_series(own)
+                for own in (names.texts[: names.shape[0]], names.texts[names.shape[0] :])
+            ]
+        )
         holders = np.bincount(named.columns, minlength=len(self.words))
         rarities = 1 - np.log(holders) / np.log(len(names.texts) + PARAMETERS.unseen_texts)
         self.vocabulary = Vocabulary(
@@ -85,6 +95,7 @@ class Words:
 
     def learnt(self, links: Candidates) -> tuple[WordHabits, WordHabits]:
         """From links that are scored by their weight as examples."""
+        links = self.spellings.best(links).scored(links.score)
         named = self.names.held(links) > 0
         links = links[named & ~across_scripts(self.is_latin, links)]
         ours, theirs = map(self._wording, self.names, self.records, [WordHabits()] * 2)
@@ -172,6 +183,7 @@ class WordEvidence(Evidence):
             "words: other number": AGAINST,
             "words: other mark": AGAINST,
             "words: other rare word": AGAINST,
+            "words: in a series": AGAINST,
         }
     )
 
@@ -181,13 +193,14 @@ class WordEvidence(Evidence):
             words.names,
             words.is_latin,
         )
-        self._left, self._right = left, right
+        self._is_numbered = words.is_numbered
+        self._left, self._right, self._spellings = left, right, words.spellings
 
     def __call__(self, context: Context) -> "WordEvidence":
         return self
 
     def measure(self, pairs: Candidates) -> dict[str, Floats]:
-        likeness = PARAMETERS.word_likeness
+        pairs, likeness = self._spellings.best(pairs), PARAMETERS.word_likeness
         ours = _look_up(
             self._vocabulary, self._left, self._right, pairs.left, pairs.right, *likeness
         )
@@ -210,8 +223,19 @@ class WordEvidence(Evidence):
             number.min(axis=0) / 2,
             np.maximum(letter, short).min(axis=0) / 2 * in_one_script,
             2 * rarest.min(axis=0) * in_one_script,  # not learnt, as false links would excuse it
+            self._is_numbered[pairs.left] & self._is_numbered[pairs.right + pairs.shape[0]],
         )
         return dict(zip(self.signs, measured, strict=True))
+
+
+def _in_a_series(names: pl.Series) -> Mask:
+    """Which names differ from another of their graph only in a letter or a small number.
+
+    `Bay 2` is second of something, and so names nothing by itself.
+    """
+    name = pl.first()
+    stem = name.str.replace_all(r"\b(?:\d\d?|[a-z])\b", "")
+    return names.to_frame().select(name.n_unique().over(stem) > 1).to_series().to_numpy()
 
 
 def _kinds(words: pl.Series) -> Ints:

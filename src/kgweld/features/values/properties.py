@@ -7,9 +7,7 @@ import numpy as np
 import polars as pl
 
 from kgweld.core.candidates import Candidates
-from kgweld.core.graph import IRI_DATATYPE, RDF_TYPE
 from kgweld.core.kernels import Floats
-from kgweld.core.names import name_keys
 from kgweld.core.parameters import PARAMETERS
 from kgweld.core.sparse import Csr, paired_dots
 from kgweld.features.context import AGAINST, FOR, Context, Evidence, EvidenceSource
@@ -56,48 +54,6 @@ class PropertyEvidence(Evidence):
             "like properties": overlap / (left * right + 1),
             "property gap": np.abs(np.log((1 + left) / (1 + right))),
         }
-
-
-class ClassEvidence(Evidence):
-    """A breaker is no bus, if both graphs know breakers and buses."""
-
-    kind = "classes"
-    signs = MappingProxyType({"other class": AGAINST})
-
-    def __init__(self, left: pl.DataFrame, right: pl.DataFrame, shape: tuple[int, int]) -> None:
-        is_class = pl.col("property").is_in([RDF_TYPE, ":LABEL"]) | (
-            (pl.col("datatype") == IRI_DATATYPE) & (name_keys(pl.col("property")) == "type")
-        )
-        typed = [
-            side.filter(is_class).select("entity", name=name_keys(pl.col("value")))
-            for side in (left, right)
-        ]
-        shared = (
-            typed[0]
-            .join(typed[1], "name", "semi")
-            .select(pl.col("name").unique().sort())
-            .with_row_index()
-        )
-        self._left, self._right = (
-            Csr.summing(
-                rows["entity"].to_numpy(),
-                rows["index"].to_numpy(),
-                np.ones(rows.height),
-                (count, shared.height),
-            )
-            for rows, count in zip(
-                (side.join(shared, "name") for side in typed), shape, strict=True
-            )
-        )
-        self._classed = self._left.lengths() > 0, self._right.lengths() > 0
-
-    def __call__(self, context: Context) -> "ClassEvidence":
-        return self
-
-    def measure(self, pairs: Candidates) -> dict[str, Floats]:
-        classed = self._classed[0][pairs.left] & self._classed[1][pairs.right]
-        shared = paired_dots(self._left, self._right, pairs.left, pairs.right)
-        return {"other class": 4 * (classed & (shared == 0)).astype(np.float32)}
 
 
 def _having(values: pl.DataFrame, count: int) -> Csr:

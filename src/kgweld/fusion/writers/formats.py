@@ -8,6 +8,7 @@ import polars as pl
 from kgweld.core.errors import InputError
 from kgweld.fusion.graph import Merged
 from kgweld.fusion.writers import property_graphs, rdf
+from kgweld.io.readers.tables import EDGE_VALUES
 from kgweld.io.staging import Writer, csv_writer, lines_writer, spare_inputs, write_together
 
 FORMATS = (*rdf.FORMATS, "csv", "parquet", "graphml", "neo4j")
@@ -55,7 +56,7 @@ def facts_table(graph: Merged) -> pl.DataFrame:
     ids = graph.members.select(
         subject="id", predicate=pl.lit("id"), object="source_id", kind=pl.lit("id"), source="source"
     )
-    edges = graph.edges.select(
+    edges = graph.parallel_edges().select(
         subject="head",
         predicate="relation",
         object="tail",
@@ -63,6 +64,7 @@ def facts_table(graph: Merged) -> pl.DataFrame:
         source="source",
         source_predicate="source_relation",
         inverted="inverted",
+        **{EDGE_VALUES: "values"},
     )
     values = graph.attributes.select(
         "source",
@@ -74,7 +76,8 @@ def facts_table(graph: Merged) -> pl.DataFrame:
         kind=pl.lit("value"),
         source_predicate="source_property",
     )
-    return pl.concat([ids, edges, values], how="diagonal").sort("subject", maintain_order=True)
+    facts = pl.concat([ids, edges, values], how="diagonal").sort("subject", maintain_order=True)
+    return facts.select(pl.exclude(EDGE_VALUES), EDGE_VALUES)
 
 
 def _conflicts_file(path: Path, format: str) -> Path:

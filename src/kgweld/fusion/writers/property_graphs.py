@@ -1,11 +1,13 @@
 """A fused graph as nodes with properties: for Neo4j, GraphML and NetworkX."""
 
 import re
+from collections.abc import Iterable
 from functools import partial
 from typing import Any
 
 import polars as pl
 
+from kgweld.core.edge_values import TRIPLE
 from kgweld.core.errors import InputError
 from kgweld.core.graph import RDF_TYPE
 from kgweld.core.names import local_names
@@ -44,9 +46,17 @@ def node_values(graph: Merged) -> pl.DataFrame:
 
 
 def merged_edges(graph: Merged) -> pl.DataFrame:
-    return graph.edges.group_by("head", "relation", "tail", maintain_order=True).agg(
-        sources="source"
-    )
+    """A row for each edge: its ends, relation and `sources`, then a column for each property.
+
+    Sources share an edge where they give it the same values. Parallel edges stay apart.
+    """
+    copy = pl.int_range(pl.len()).over(*TRIPLE, "values", "source")
+    edges = graph.parallel_edges().with_columns(copy=copy)
+    edges = edges.group_by(*TRIPLE, "values", "copy", maintain_order=True).agg(sources="source")
+    keys = _keys(graph.edge_values["property"].drop_nulls().unique().sort(), TRIPLE)
+    values = pl.col("values").str.json_decode(pl.Struct(dict.fromkeys(keys, pl.String)))
+    named = [values.struct.rename_fields(list(keys.values())).struct.unnest()] if keys else []
+    return edges.select(*TRIPLE, "sources", *named)
 
 
 def as_networkx(graph: Merged) -> Any:
@@ -58,8 +68,11 @@ def as_networkx(graph: Merged) -> Any:
     network.add_nodes_from(graph.entities["id"])
     for id, key, values in node_values(graph).iter_rows():
         network.nodes[id][key] = values[0] if key == "label" else values
-    for head, relation, tail, sources in merged_edges(graph).iter_rows():
-        network.add_edge(head, tail, relation, relation=relation, sources=sources)
+    for edge in merged_edges(graph).iter_rows(named=True):
+        ends, relation = (edge.pop("head"), edge.pop("tail")), edge["relation"]
+        is_parallel = network.has_edge(*ends, relation)
+        data = {key: value for key, value in edge.items() if value is not None}
+        network.add_edges_from([(*ends, None if is_parallel else relation, data)])
     return network
 
 
@@ -84,7 +97,7 @@ def neo4j_writers(graph: Merged) -> dict[str, Writer]:
         .rename({"id": "id:ID"})
     )
     edges = merged_edges(graph).with_columns(pl.col("sources").list.join(SEPARATOR))
-    edges.columns = [":START_ID", ":TYPE", ":END_ID", "sources:string[]"]
+    edges.columns = [":START_ID", ":TYPE", ":END_ID", "sources:string[]", *edges.columns[4:]]
     quoted = (partial(table.write_csv, quote_style="non_numeric") for table in (nodes, edges))
     return dict(zip(NEO4J_FILES, quoted, strict=True))
 
@@ -94,15 +107,22 @@ def graphml_lines(graph: Merged) -> pl.Series:
 
     GraphML has no lists and no control characters, so such values are JSON.
     """
-    values = node_values(graph).with_columns(text=_one_text("values"))
+    values = node_values(graph).with_columns(text=_as_text(pl.col("values")))
     keys = values["key"].unique().sort()
     data = pl.format('<data key="{}">{}</data>', "key", xml_text(pl.col("text")))
     nodes = values.group_by("id", maintain_order=True).agg(data=data.str.join(""))
     edge = '<edge source="{}" target="{}"><data key="relation">{}</data>'
-    edge += '<data key="by">{}</data></edge>'
-    edges = merged_edges(graph).with_columns(sources=_one_text("sources"))
+    edge += '<data key="by">{}</data>{}</edge>'
+    edges = merged_edges(graph).with_columns(sources=_as_text(pl.col("sources")))
+    on_edges = edges.columns[4:]
+    each = (
+        f'<data key="edge.{key}">' + xml_text(_as_text(pl.concat_list(pl.col(key)))) + "</data>"
+        for key in on_edges
+    )
+    further = pl.concat_str(pl.lit(""), *each, ignore_nulls=True)
     declared = [("node", f"{key}", key) for key in keys]
     declared += [("edge", "relation", "relation"), ("edge", "by", "sources")]
+    declared += [("edge", f"edge.{key}", key) for key in on_edges]
     opening = [
         '<?xml version="1.0" encoding="UTF-8"?>',
         '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">',
@@ -118,24 +138,27 @@ def graphml_lines(graph: Merged) -> pl.Series:
             pl.format('<node id="{}">{}</node>', xml_text(pl.col("id")), "data")
         ).to_series(),
         edges.select(
-            pl.format(edge, *(xml_text(pl.col(c)) for c in ("head", "tail", "relation", "sources")))
+            pl.format(
+                edge,
+                *(xml_text(pl.col(c)) for c in ("head", "tail", "relation", "sources")),
+                further,
+            )
         ).to_series(),
         pl.Series(["</graph>", "</graphml>"]),
     ]
     return pl.concat(part.alias("line") for part in parts)
 
 
-def _one_text(column: str) -> pl.Expr:
-    values = pl.col(column)
+def _as_text(values: pl.Expr) -> pl.Expr:
     is_plain = (values.list.len() == 1) & ~values.list.first().str.contains(f'{NOT_XML}|^\\["')
     as_json = pl.struct(values.alias("")).struct.json_encode().str.slice(4).str.head(-1)
-    return pl.when(is_plain).then(values.list.first()).otherwise(as_json)
+    return pl.when(is_plain.fill_null(True)).then(values.list.first()).otherwise(as_json)
 
 
-def _keys(properties: pl.Series) -> dict[str, str]:
+def _keys(properties: pl.Series, reserved: Iterable[str] = ()) -> dict[str, str]:
     """Short, distinct names of letters, digits and underscores, which every format takes."""
     short = properties.to_frame().select(local_names(pl.first())).to_series()
-    keys, taken = {}, {*RESERVED, "by"}
+    keys, taken = {}, {*RESERVED, "by", *reserved}
     for name, local in zip(properties, short, strict=True):
         key = re.sub(r"\W+", "_", local).strip("_") or "property"
         while not taken.isdisjoint((key, f"{key}_source")):

@@ -4,12 +4,14 @@ from urllib.parse import quote
 
 import polars as pl
 
+from kgweld.core.edge_values import TRIPLE
 from kgweld.core.graph import IRI_DATATYPE
 from kgweld.core.iris import OWN, SAME_AS, as_iris, minted
 from kgweld.fusion.graph import Merged
 
 FORMATS = ("nt", "nq", "ttl", "trig")
 ESCAPES = {"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r"}
+RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
 STATEMENT = ["subject", "predicate", "object"]
 
 
@@ -78,6 +80,22 @@ def _facts(graph: Merged, members: pl.DataFrame) -> list[pl.DataFrame]:
             object=literal,
             graph=_graph(values),
         ),
+        *_reified(graph.edge_values, node("head"), node("tail")),
+    ]
+
+
+def _reified(values: pl.DataFrame, head: pl.Expr, tail: pl.Expr) -> list[pl.DataFrame]:
+    """A triple holds no values, so each edge that has some is also an `rdf:Statement`."""
+    number = pl.struct("source", *TRIPLE, "edge").rle_id()
+    values = values.with_columns(subject=pl.format("_:e{}", number), graph=_graph(values))
+    edges, values = values.unique("subject", maintain_order=True), values.drop_nulls("value")
+    parts = {"type": pl.lit(f"<{RDF}Statement>"), "subject": head, "object": tail}
+    parts["predicate"] = pl.lit(_terms(edges["relation"]))
+    stated = [(edges, pl.lit(f"<{RDF}{name}>"), target) for name, target in parts.items()]
+    stated.append((values, pl.lit(_terms(values["property"])), _quoted(pl.col("value"))))
+    return [
+        rows.with_columns(predicate=predicate, object=target).select(*STATEMENT, "graph")
+        for rows, predicate, target in stated
     ]
 
 
@@ -100,6 +118,9 @@ def _originals(graph: Merged, members: pl.DataFrame) -> list[pl.DataFrame]:
     terms = pl.concat(
         [
             graph.edges.select("source", role=relation, name="relation", own="source_relation"),
+            graph.edge_values.drop_nulls("property").select(
+                "source", role=pl.lit("property"), name="property", own="property"
+            ),
             graph.attributes.select(
                 "source", role=pl.lit("property"), name="property", own="source_property"
             ),

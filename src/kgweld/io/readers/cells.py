@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -34,6 +34,7 @@ class Cells:
     frame: pl.DataFrame
     lines: pl.Series  # where each row starts
     named: bool  # whether the column names are the user's
+    edges: tuple[str, ...] | None = None  # the columns of edges, where the format says so
 
     def first_row(self) -> list[str]:
         return [(cell or "").strip() for cell in self.frame.row(0)]
@@ -61,7 +62,7 @@ class Cells:
         return [index.name for index in indexes if index.str.contains(r"^\d+$").all()]
 
     def where(self, rows: pl.Series) -> "Cells":
-        return Cells(self.frame.filter(rows), self.lines.filter(rows), self.named)
+        return replace(self, frame=self.frame.filter(rows), lines=self.lines.filter(rows))
 
 
 def read_tables(file: File) -> dict[Path, Cells]:

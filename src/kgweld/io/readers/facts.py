@@ -6,8 +6,10 @@ from itertools import islice
 
 import polars as pl
 
-from kgweld.core.graph import ATTRIBUTE_SCHEMA, EDGE_SCHEMA, Graph, Source
-from kgweld.io.readers.labels import find_label_properties, label_entities
+from kgweld.core import edge_values
+from kgweld.core.graph import ATTRIBUTE_SCHEMA, EDGE_SCHEMA, EDGE_VALUE_SCHEMA, Graph, Source
+from kgweld.io.readers.identities import with_identities_as_values
+from kgweld.io.readers.labels import find_label_properties, find_synonym_properties, label_entities
 
 
 @dataclass(frozen=True)
@@ -19,12 +21,18 @@ class Facts:
     attributes: pl.DataFrame = field(default_factory=lambda: pl.DataFrame(schema=ATTRIBUTE_SCHEMA))
     declared: pl.Series = field(default_factory=lambda: pl.Series(dtype=pl.String))  # listed ids
     notes: tuple[str, ...] = ()
+    edge_values: pl.DataFrame = field(
+        default_factory=lambda: pl.DataFrame(schema=EDGE_VALUE_SCHEMA)
+    )
 
 
 def build_graph(parts: list[Facts], label: str | None = None) -> Graph:
     edges = pl.concat(part.edges for part in parts).unique(maintain_order=True)
     attributes = pl.concat(part.attributes for part in parts).unique(maintain_order=True)
-    mentions = [edges["head"], edges["tail"], attributes["entity"], *(p.declared for p in parts)]
+    valued = edge_values.numbered([part.edge_values for part in parts])
+    declared = pl.concat([*(part.declared for part in parts), valued["head"], valued["tail"]])
+    edges, attributes = with_identities_as_values(edges, attributes, declared)
+    mentions = [edges["head"], edges["tail"], attributes["entity"], declared]
     ids = pl.concat(mentions).unique().sort().alias("id")
     label_properties = find_label_properties(attributes, label)
     return Graph(
@@ -34,6 +42,8 @@ def build_graph(parts: list[Facts], label: str | None = None) -> Graph:
         label_properties,
         tuple(part.source for part in parts),
         notes=tuple(note for part in parts for note in part.notes),
+        edge_values=valued,
+        synonym_properties=find_synonym_properties(attributes, label_properties),
     )
 
 

@@ -6,6 +6,7 @@ from xml.etree.ElementTree import Element
 
 import polars as pl
 
+from kgweld.core import edge_values
 from kgweld.core.errors import InputError
 from kgweld.core.graph import EDGE_SCHEMA
 from kgweld.io.readers.facts import Facts, plain_values, text_frame
@@ -18,19 +19,21 @@ Statement = tuple[str, str, str | None, str | None]  # kind, subject, predicate,
 
 
 def read_graphml(file: File) -> Facts:
+    on_edges: list[dict[str, str]] = []
     try:
-        rows = text_frame(_statements(file), ["kind", *EDGE_SCHEMA])
+        rows = text_frame(_statements(file, on_edges), ["kind", *EDGE_SCHEMA])
     except KeyError as error:
         raise InputError(
             f"A key, node or edge lacks its {error.args[0]}", "Export it again.", file.path
         ) from error
     edges, values, nodes = (rows.filter(kind=k).drop("kind") for k in ("edge", "value", "node"))
-    return Facts(
-        file.source(), edges, plain_values(values.filter(pl.col("tail") != "")), nodes["head"]
-    )
+    valued = edge_values.from_mappings(edges, on_edges)
+    attributes = plain_values(values.filter(pl.col("tail") != ""))
+    return Facts(file.source(), edges, attributes, nodes["head"], edge_values=valued)
 
 
-def _statements(file: File) -> Iterator[Statement]:
+def _statements(file: File, on_edges: list[dict[str, str]]) -> Iterator[Statement]:
+    """The values of each edge are added to `on_edges`."""
     names: dict[str, str] = {}
     defaults: dict[str, dict[str, str]] = {"node": {}, "edge": {}}
     for element, parents in elements(decoded_xml(file), file):
@@ -44,7 +47,10 @@ def _statements(file: File) -> Iterator[Statement]:
             if tag == "node":
                 yield from _node(element, data)
             else:
-                yield from _edge(element, data, parents[-1].get("edgedefault") != "undirected")
+                relation, values = _relation(element, data)
+                for head, tail in _directions(element, parents[-1]):
+                    on_edges.append(values)
+                    yield "edge", head, relation, tail
             element.clear()
         elif tag == "key":
             key = element.attrib["id"]
@@ -68,13 +74,19 @@ def _node(node: Element, data: dict[str, str]) -> Iterator[Statement]:
             yield "value", node.attrib["id"], name, value
 
 
-def _edge(edge: Element, data: dict[str, str], is_directed: bool) -> Iterator[Statement]:
-    names = {name.lower(): text for name, text in (edge.attrib | data).items() if text}
-    relation = next((names[name] for name in RELATION_NAMES if name in names), UNNAMED_RELATION)
+def _relation(edge: Element, data: dict[str, str]) -> tuple[str, dict[str, str]]:
+    """An edge's relation, and its other data."""
+    given = {name: text for name, text in (edge.attrib | data).items() if text}
+    named = next((name for word in RELATION_NAMES for name in given if name.lower() == word), "")
+    values = {name: text for name, text in data.items() if text and name != named}
+    return given[named] if named else UNNAMED_RELATION, values
+
+
+def _directions(edge: Element, graph: Element) -> list[tuple[str, str]]:
     head, tail = edge.attrib["source"], edge.attrib["target"]
-    yield "edge", head, relation, tail
-    if edge.get("directed", str(is_directed).lower()) == "false":
-        yield "edge", tail, relation, head
+    usual = "false" if graph.get("edgedefault") == "undirected" else "true"
+    is_mutual = edge.get("directed", usual) == "false" and head != tail
+    return [(head, tail), (tail, head)] if is_mutual else [(head, tail)]
 
 
 def _listed(text: str) -> list[str]:

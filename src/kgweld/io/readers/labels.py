@@ -11,6 +11,9 @@ from kgweld.core.names import last_step, local_names
 
 LABEL_NAMES = ("preflabel", "name", "label", "title")  # the first that an entity has is shown
 NAME_PARTS = ("firstname", "givenname", "forename", "lastname", "familyname", "surname")
+SYNONYM = (
+    r"synonyms?$|alias(es)?$|^aka$|knownas$|^(alt|alternat\w+|other|hidden)(name|label|title)s?$"
+)
 
 
 def find_label_properties(attributes: pl.DataFrame, chosen: str | None) -> tuple[str, ...]:
@@ -26,6 +29,12 @@ def find_label_properties(attributes: pl.DataFrame, chosen: str | None) -> tuple
         if found := tuple(name for word in wanted for name in own if last_step(name) == word):
             return found
     return _most_name_like(literals)
+
+
+def find_synonym_properties(attributes: pl.DataFrame, labels: tuple[str, ...]) -> tuple[str, ...]:
+    """The properties that hold further names, such as `skos:altLabel`."""
+    properties = sorted(set(attributes["property"].unique()) - set(labels))
+    return tuple(name for name in properties if re.search(SYNONYM, last_step(name)))
 
 
 def _chosen_properties(properties: list[str], chosen: str) -> tuple[str, ...]:

@@ -94,8 +94,8 @@ def without_totals(cells: Cells) -> tuple[Cells, list[int]]:
 
 def find_layout(cells: Cells, options: ReadOptions) -> EntityLayout | EdgeLayout:
     frame = cells.frame
-    if options.edges:
-        head, *relation, tail = (_column(frame, name) for name in options.edges)
+    if stated := options.edges or cells.edges:
+        head, *relation, tail = (_column(frame, name) for name in stated)
         return EdgeLayout(head, relation[0] if relation else None, tail)
     if options.id:
         return EntityLayout(_column(frame, options.id))

@@ -8,6 +8,7 @@ import polars as pl
 
 from kgweld.core.errors import InputError
 from kgweld.io.readers.cells import Cells
+from kgweld.io.readers.tables import EDGE_VALUES
 
 FIELD = re.compile(r"(?P<name>[^:]*):(?P<kind>\w+)(?P<list>\[\])?(?:\((?P<space>.*)\))?(?:\{.*\})?")
 ENDS = {"ID": "id", "START_ID": "head", "END_ID": "tail"}
@@ -90,6 +91,10 @@ def _from_apoc(cells: Cells) -> Cells:
         part.rename(dict(zip(part.columns, names, strict=True))).with_columns(kind=pl.lit(kind))
         for kind, part in parts.items()
     )
+    if edges.height and (further := edges.drop("_line", *APOC)).width:
+        on_edges = further.select(pl.struct(pl.all()).struct.json_encode()).to_series()
+        rest = pl.repeat(None, facts.height - edges.height, dtype=pl.String, eager=True)
+        facts = facts.with_columns(rest.append(on_edges).alias(EDGE_VALUES))
     return Cells(facts.drop("line"), facts["line"], named=True)
 
 
@@ -115,5 +120,7 @@ def _plain(cells: Cells, path: Path, with_spaces: bool) -> Cells:
         if kind != "IGNORE":
             columns[column.name if name in columns else name] = column
     if "head" in columns:
-        columns = {name: columns[name] for name in ("head", "relation", "tail") if name in columns}
+        # A property called `source` or `type` must not be taken for an end or the relation.
+        ends = [name for name in ("head", "relation", "tail") if name in columns]
+        return replace(cells, frame=pl.DataFrame(columns), edges=tuple(ends))
     return replace(cells, frame=pl.DataFrame(columns))

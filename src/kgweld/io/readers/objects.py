@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from kgweld.core import edge_values
 from kgweld.core.errors import InputError
 from kgweld.core.graph import EDGE_SCHEMA, Source
 from kgweld.io.readers.facts import Facts, plain_values, text_frame
@@ -16,24 +17,32 @@ def networkx_facts(network: Any) -> Facts:
         raise InputError(
             "Two nodes have the same id as text", "Relabel the nodes.", "NetworkX graph"
         )
+    listed = list(_edges(network))
+    edges = text_frame((triple for triple, _ in listed), EDGE_SCHEMA)
     return Facts(
         Source("NetworkX graph", "networkx"),
-        text_frame(_edges(network), EDGE_SCHEMA),
+        edges,
         plain_values(text_frame(_values(network), ["entity", "property", "value"])),
         ids,
+        edge_values=edge_values.from_mappings(edges, (values for _, values in listed)),
     )
 
 
-def _edges(network: Any) -> Iterator[tuple[str, str, str]]:
+def _edges(network: Any) -> Iterator[tuple[tuple[str, str, str], dict[str, str]]]:
     keyed = network.is_multigraph()
     for head, tail, *key, data in network.edges(data=True, **({"keys": True} if keyed else {})):
-        names = [str(data[name]) for name in RELATION_NAMES if name in data]
+        values = {str(name): str(value) for name, value in data.items() if _is_given(value)}
+        named = next((name for name in RELATION_NAMES if name in values), "")
         # A multigraph's own keys are numbers, and only tell parallel edges apart.
-        names += [name for name in key if isinstance(name, str)]
-        relation = names[0] if names else UNNAMED_RELATION
-        yield str(head), relation, str(tail)
-        if not network.is_directed():
-            yield str(tail), relation, str(head)
+        keys = (name for name in key if isinstance(name, str))
+        relation = values.pop(named) if named else next(keys, UNNAMED_RELATION)
+        yield (str(head), relation, str(tail)), values
+        if not network.is_directed() and head != tail:
+            yield (str(tail), relation, str(head)), values
+
+
+def _is_given(value: Any) -> bool:
+    return value is not None and str(value) != "nan"
 
 
 def _values(network: Any) -> Iterator[tuple[str, str, str]]:
@@ -44,5 +53,5 @@ def _values(network: Any) -> Iterator[tuple[str, str, str]]:
             if is_many and not isinstance(held, set) and any(isinstance(x, float) for x in held):
                 held, is_many = f"[{', '.join(map(str, held))}]", False  # a vector
             for value in held if is_many else [held]:
-                if value is not None and str(value) != "nan":
+                if _is_given(value):
                     yield str(node), str(key), str(value)

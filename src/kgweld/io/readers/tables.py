@@ -7,6 +7,7 @@ from pathlib import PurePath
 
 import polars as pl
 
+from kgweld.core import edge_values
 from kgweld.core.errors import InputError, reading
 from kgweld.core.graph import ABSOLUTE_IRI, Source
 from kgweld.core.names import last_step
@@ -28,6 +29,7 @@ from kgweld.io.readers.options import ReadOptions
 
 UNNAMED_RELATION = "linked"
 FACT_KINDS = ["id", "edge", "value"]  # in the tables that `fuse` writes
+EDGE_VALUES = "edge_values"  # their column of JSON objects
 REFERENCE_NAME = r"(?i:parent)|^(?i:from|to)(?![a-z])"
 PLURAL = r"(?<=s)es$|(?<=[^us])s$"
 QUOTED_LITERAL = r'(?s)^"(?<text>.*)"(?:@(?<language>[\w-]+)|\^\^<?(?<datatype>[^<>"]+)>?)?$'
@@ -180,18 +182,15 @@ def _refers_to_entities(cells: pl.DataFrame, known: pl.Series, stems: list[str])
 
 
 def _edge_facts(table: Table, layout: EdgeLayout, known: pl.Series) -> Facts:
-    roles = dict.fromkeys(table.frame.columns, "ignored")
-    roles |= {column: role for role, column in vars(layout).items() if column}
-    source = replace(table.source, columns=roles)
-    edges = pl.DataFrame({"head": table.subjects(), "tail": table.frame[layout.tail]})
+    ends = {column: role for role, column in vars(layout).items() if column}
+    source = replace(table.source, columns=dict.fromkeys(table.frame.columns, "edge value") | ends)
+    frame, further = table.frame, table.frame.drop(ends)
+    relation = frame[layout.relation] if layout.relation else pl.lit(table.stem or UNNAMED_RELATION)
+    triples = frame.select(head=table.subjects(), relation=relation, tail=frame[layout.tail])
     if layout.relation is None:
-        return Facts(
-            source,
-            edges.select("head", pl.lit(table.stem or UNNAMED_RELATION).alias("relation"), "tail"),
-        )
-    triples = edges.select("head", table.frame[layout.relation].alias("relation"), "tail")
-    if _states_kinds(table.frame, layout):
-        return _stated_facts(source, triples, table.frame)
+        return Facts(source, triples, edge_values=edge_values.from_columns(triples, further))
+    if _states_kinds(frame, layout):
+        return _stated_facts(source, triples, frame)
     is_literal = pl.col("tail").str.starts_with('"') & pl.col("tail").str.contains(QUOTED_LITERAL)
     is_literal = (is_literal & ~pl.col("tail").is_in(known.implode())) | pl.col("relation").is_in(
         _literal_properties(triples, known)
@@ -204,14 +203,24 @@ def _edge_facts(table: Table, layout: EdgeLayout, known: pl.Series) -> Facts:
         datatype=parts["datatype"],
         language=parts["language"],
     )
-    return Facts(source, triples.filter(~is_literal), attributes)
+    is_edge = triples.select(~is_literal).to_series()
+    edges, further = triples.filter(is_edge), further.filter(is_edge) if further.width else further
+    return Facts(source, edges, attributes, edge_values=edge_values.from_columns(edges, further))
 
 
 def _stated_facts(source: Source, triples: pl.DataFrame, frame: pl.DataFrame) -> Facts:
     kind, values = frame["kind"], plain_values(triples)
     values = values.with_columns(frame[c] for c in ("datatype", "language") if c in frame.columns)
     edges, ids = triples.filter(kind == "edge"), triples["head"]
-    return Facts(source, edges, values.filter(kind == "value"), ids)
+    facts = Facts(source, edges, values.filter(kind == "value"), ids)
+    if EDGE_VALUES not in frame.columns:
+        return facts
+    try:
+        valued = edge_values.from_json(edges, frame[EDGE_VALUES].filter(kind == "edge"))
+    except (ValueError, AttributeError, RecursionError) as error:
+        problem = f"A cell of {EDGE_VALUES!r} holds no JSON object"
+        raise InputError(problem, "Correct it, or empty it.", source.name) from error
+    return replace(facts, edge_values=valued)
 
 
 def _literal_properties(triples: pl.DataFrame, known: pl.Series) -> list[str]:

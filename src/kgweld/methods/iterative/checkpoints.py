@@ -67,10 +67,11 @@ class Checkpoints:
 
 
 def _fingerprint(problem: Problem) -> str:
+    tables = (*problem.values, *problem.edge_values, *problem.further_names)
     arrays = [
         *(part for graph in problem.graphs for rows in graph[:2] for part in rows[:2]),
         *map(hash_texts, (*problem.names, *problem.ids)),
-        *(hash_texts(column.cast(str)) for values in problem.values for column in values),
+        *(hash_texts(column.cast(str)) for values in tables for column in values),
         *(pairs.keys() for pairs in (problem.seeds, problem.rejected)),
         *(problem.meanings or ()),
     ]

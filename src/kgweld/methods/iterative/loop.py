@@ -52,8 +52,9 @@ class Loop:
     def __init__(self, problem: Problem, workers: Workers, trained: Scorer) -> None:
         self._problem, self._workers, self._trained = problem, workers, trained
         self._strata = problem.strata()
-        self._holdout = Holdout.of(problem.seeds, with_decoys=problem.closed_to is None)
-        self.sources = Sources(problem, problem.unclaimed(self._holdout.shown), workers)
+        self._holdout = Holdout.of(problem.anchors(), with_decoys=problem.closed_to is None)
+        known = self._holdout.shown if len(problem.seeds) else problem.seeds
+        self.sources = Sources(problem, problem.unclaimed(known), workers)
 
     def start(self) -> State:
         model = Model(self._trained, Prior(many=self._problem.many))
@@ -88,6 +89,8 @@ class Loop:
         if _paired(learnt) - _paired(model):
             proposals = self.sources.proposals(learnt)
         if following.phase != Phase.WARM_UP:
+            # Anchors that are no seeds must now stand up for themselves.
+            firm = Candidates.union(firm, holdout.shown.without(self._problem.seeds))
             holdout = Holdout.showing(self._problem.seeds)
         return State(following, learnt, holdout, firm, proposals)
 
@@ -104,7 +107,9 @@ class Loop:
         context = Context.of(problem.graphs, beliefs, searching, barred, problem.many, workers)
         round = Round(workers, self.sources.under(model), context)
 
-        judge = Judge(model.scorer.reading(round.signs), model.prior.offsets(self._strata))
+        judge = Judge(
+            model.scorer.reading(round.signs), model.prior.offsets(self._strata), self.sources.sorts
+        )
         given = Candidates.union(held, state.proposals.within(searching))
         pairs, measured = round.weigh(given, barred, judge, questions.asked)
         outcome = choose_freely(pairs, problem.many) if problem.many else compete(pairs)

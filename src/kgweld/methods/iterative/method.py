@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from kgweld.core.candidates import Candidates
+from kgweld.core.hashing import hash_texts
 from kgweld.core.kernels import Ints
 from kgweld.core.parameters import PARAMETERS
 from kgweld.core.settings import Settings, Side
@@ -12,6 +13,7 @@ from kgweld.features.values.weighing import Weighing
 from kgweld.methods.iterative.checkpoints import Checkpoints
 from kgweld.methods.iterative.loop import Loop, State
 from kgweld.methods.iterative.schedule import Phase
+from kgweld.methods.iterative.sources import Sources
 from kgweld.methods.problem import Problem
 from kgweld.methods.result import Matching
 from kgweld.model.scorer import Scorer
@@ -38,16 +40,14 @@ def match(problem: Problem, settings: Settings, stages: Stages, execution: Execu
                 checkpoints.save(state)
             advance(state.schedule.done, state.schedule.expected())
     with stages.stage("assigning"):
-        weighing = loop.sources.weighing(state.model)
-        matching = _conclude(problem, state, weighing, settings.threshold)
+        matching = _conclude(problem, state, loop.sources, settings.threshold)
         return replace(matching, resumed_rounds=saved.schedule.done if saved else 0)
 
 
-def _conclude(
-    problem: Problem, state: State, weighing: Weighing | None, threshold: float
-) -> Matching:
+def _conclude(problem: Problem, state: State, sources: Sources, threshold: float) -> Matching:
     """A group that is likely as a whole gets a link, unless the threshold is high."""
-    twins = _twins(problem, weighing)
+    weighing = sources.weighing(state.model)
+    twins = _twins(problem, sources, weighing)
     beliefs = evened(state.beliefs, twins)
     groups = find_groups(beliefs, problem.names, twins, problem.many, not problem.has_structure())
     least = np.interp(threshold, PARAMETERS.pooling_ends, (0, threshold))
@@ -72,13 +72,16 @@ def _conclude(
     )
 
 
-def _twins(problem: Problem, weighing: Weighing | None) -> tuple[Ints, Ints]:
+def _twins(problem: Problem, sources: Sources, weighing: Weighing | None) -> tuple[Ints, Ints]:
     comparisons = weighing.comparisons if weighing else []
-    classes = []
-    for side, graph, names, free in zip(
-        Side, problem.graphs, problem.names, problem.unclaimed(problem.seeds), strict=True
-    ):
+    unclaimed, classes = problem.unclaimed(problem.seeds), []
+    for own, side in enumerate(Side):
         fields = [getattr(each, side) for each in comparisons]
+        names = problem.further_names[own]
+        further = [(names["entity"].to_numpy(), hash_texts(names["name"]))]
+        if sources.edge_values:
+            further.append(sources.edge_values.sides[own].tokens())
         # Where many may link to one, twins are no rivals.
-        classes.append(twin_classes(graph, names, fields, free & (side != problem.many)))
+        free = unclaimed[own] & (side != problem.many)
+        classes.append(twin_classes(problem.graphs[own], problem.names[own], further, fields, free))
     return classes[0], classes[1]

@@ -9,6 +9,7 @@ from kgweld.blocking.search import Search
 from kgweld.core.candidates import Candidates
 from kgweld.core.kernels import Floats, Ints, Mask
 from kgweld.features.context import Context, Evidence
+from kgweld.features.values.classes import Sorts
 from kgweld.methods.reasons import Reasons
 from kgweld.model.scorer import Scorer
 from kgweld.runtime.workers import Handle, Workers, blocks
@@ -22,6 +23,7 @@ class Judge:
 
     scorer: Scorer
     prior_offsets: tuple[Floats, Floats]
+    sorts: Sorts
 
     def prior(self, pairs: Candidates) -> Floats:
         return self.prior_offsets[0][pairs.left] + self.prior_offsets[1][pairs.right]
@@ -103,6 +105,7 @@ def _weigh(
     found = (search.block(lefts) for search in searches)
     keys = [left.astype(np.int64) * barred.shape[1] + right for left, right, _ in found]
     pairs = Candidates.of_keys(_distinct([*keys, *given]), barred.shape).without(barred)
+    pairs = pairs[~judge.sorts.clash(pairs)]
     examples = []
     for chunk in _chunks(pairs):
         some = pairs[chunk]

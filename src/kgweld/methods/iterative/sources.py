@@ -8,6 +8,7 @@ from kgweld.core.candidates import Candidates
 from kgweld.core.kernels import Mask
 from kgweld.core.parameters import PARAMETERS
 from kgweld.features.context import EvidenceSource
+from kgweld.features.structure.edge_values import EdgeValues
 from kgweld.features.structure.neighbours import NeighbourEvidence
 from kgweld.features.structure.profiles import ProfileEvidence
 from kgweld.features.structure.vicinity import vicinity_source
@@ -17,9 +18,10 @@ from kgweld.features.text.similarity import Sided, Similarity
 from kgweld.features.text.vectors import tf_idf
 from kgweld.features.text.words import Words
 from kgweld.features.values.bags import find_anchors, token_bags
+from kgweld.features.values.classes import Classes, Sorts
 from kgweld.features.values.evidence import ValueEvidence
 from kgweld.features.values.learning import Values
-from kgweld.features.values.properties import ClassEvidence, property_source
+from kgweld.features.values.properties import property_source
 from kgweld.features.values.weighing import Weighing
 from kgweld.methods.problem import Problem
 from kgweld.model.model import Model
@@ -37,11 +39,15 @@ class Sources:
         if all(values.height for values in problem.values):
             fixed += [
                 property_source(*problem.values, shape),
-                ClassEvidence(*problem.values, shape),
+                Classes(problem.values, shape),
             ]
 
         fields = problem.fields(workers)
-        names = Names(*problem.names) if all(names.count() for names in problem.names) else None
+        names = (
+            Names(problem.names, problem.further_names, workers) if problem.has_names() else None
+        )
+        self.edge_values = on_edges = EdgeValues.of(problem.edge_values, shape)
+        self.sorts = Sorts.of(problem.values, shape)
         bags = token_bags(fields, shape) if fields else tf_idf([], sum(shape))
         codes = code_vectors(problem.names, problem.values)
         records, coded = (Sided.of(vectors, shape[0]) for vectors in (bags, codes))
@@ -51,18 +57,24 @@ class Sources:
             names.alike(eligible, workers) if names else Candidates.none(shape),
             *([search(bags, count=PARAMETERS.record_candidates)] if fields else []),
             *([search(codes, count=PARAMETERS.code_candidates)] if has_codes else []),
+            *([search(on_edges.bags, count=PARAMETERS.record_candidates)] if on_edges else []),
         )
+        self._alike = self._alike[~self.sorts.clash(self._alike)]
 
         similarity = partial(Similarity.of, alike=self._alike, many=problem.many, workers=workers)
         self._words = self._values = None
         if names:
-            spellings, sounds = names.vectors(workers)
             fixed += [
-                similarity("names", "spelling", spellings),
-                SoundEvidence(sounds, names.is_latin),
+                similarity("names", "spelling", names.spellings),
+                SoundEvidence(names),
             ]
             self._words = Words(names, records)
             self._shared_words = workers.share(self._words)
+        if on_edges:
+            fixed += [
+                on_edges,
+                similarity("edge values", "edge values", Sided.of(on_edges.bags, shape[0])),
+            ]
         if has_codes:
             fixed.append(similarity("codes", "codes", coded))
         if fields:

@@ -141,7 +141,8 @@ def _record(case: Case, scorer: Scorer, most: int) -> Iterator[tuple[dict[str, i
             if round in ASKED:
                 # All answer, so that their share of right answers is known, and some are kept.
                 wide = [side & (dice.random(len(side)) < 3 * chance) for side in askable]
-                weighed = loop.weigh(state, Questions((wide[0], wide[1]), answers))
+                asked = wide[0], wide[1]
+                weighed = loop.weigh(state, Questions(asked, answers, asked))
                 kept = min(weighed.examples.size, int(most * ASKED[round]))
                 part = weighed.examples.part(0, kept)
                 yield weighed.round.signs, Examples(*(column.copy() for column in part))

@@ -32,7 +32,7 @@ def last_step(name: str) -> str:
 
 
 def called(name: str, known: list[str], option: str, what: str = "column or property") -> list[str]:
-    """The known properties or classes that a user means by `name`, which may leave out the namespace."""
+    """The known properties or classes that a user means. `name` may leave out the namespace."""
     found = [name] if name in known else [each for each in known if _ends_in(each, name)]
     if not found:
         raise InputError(

@@ -49,8 +49,11 @@ class Parameters:
     vicinity: int = 32
     # What a shared neighbour is worth in a search when the relations do not agree.
     any_relation: float = 0.1
-    # The log-odds that a link is taken to lend a neighbour, which must not vouch for it in turn.
-    echo: float = 4.0
+    # An entity's kind is learnt from so many of the commonest roles, as so many numbers.
+    kind_roles: int = 128
+    kind_axes: int = 16
+    # Links that are imagined to show no likeness in kind, so that a few cannot make any up.
+    kind_doubt: float = 30.0
     # Equal shapes are anchors if chance explains at most this share of them, and of a few more.
     chance_shapes: float = 0.1
     # A property of edges is compared if the other graph has this share of its values.
@@ -141,6 +144,7 @@ class Parameters:
     most_hidden: int = 3000
     # Decoys for each hidden seed. As few as the first figure are asked if orphans seem rare.
     decoys_per_hidden: tuple[float, float] = (0.05, 0.5)
+    stand_ins: float = 1.0
     # A few firm beliefs give a wild estimate of overlap, so some are imagined, with this overlap.
     firm_doubt: float = 3.0
     imagined_overlap: float = 0.2

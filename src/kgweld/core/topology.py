@@ -42,6 +42,10 @@ class Topology(NamedTuple):
     def degrees(self) -> Floats:
         return self.neighbours.lengths().astype(np.float32)
 
+    def bands(self) -> Ints:
+        """Each doubling of the degree has its own."""
+        return np.log2(1 + self.degrees()).astype(np.int64)
+
 
 def _group(rows: Ints, columns: Ints, shape: tuple[int, int]) -> tuple[Csr, Ints]:
     """Count equal (row, column) pairs, and give the entry that each pair went to."""

@@ -41,6 +41,7 @@ class Context:
     left: SideBeliefs
     right: SideBeliefs
     roles: RoleAgreement
+    known: Mask  # the left entities whose link is taken as known
     barred: Candidates  # pairs that cannot be links
     many: Side | None
 
@@ -48,13 +49,14 @@ class Context:
     def of(
         cls,
         graphs: tuple[Topology, Topology],
-        beliefs: Candidates,
+        known: Candidates,
+        held: Candidates,
         searching: tuple[Mask, Mask],
         barred: Candidates,
         many: Side | None,
         workers: Workers,
     ) -> "Context":
-        rows = beliefs.rows()
+        rows = Candidates.union(known, held).rows()
         left, right = (
             SideBeliefs(
                 graph,
@@ -67,7 +69,7 @@ class Context:
                 graphs, (rows, rows.transposed()), searching, strict=True
             )
         )
-        return cls(left, right, agree_roles(*graphs, rows, workers), barred, many)
+        return cls(left, right, agree_roles(*graphs, rows, workers), known.ends()[0], barred, many)
 
     def sides(self, backwards: bool) -> tuple[SideBeliefs, SideBeliefs]:
         return (self.right, self.left) if backwards else (self.left, self.right)

@@ -17,11 +17,17 @@ class Examples(NamedTuple):
     starts: Ints  # (examples + 1,)
     measured: Floats  # (rows, measurements)
     offsets: Floats  # (rows,) log-odds from the prior, and from rivals that may take the candidate
-    correct: Mask  # (rows,) false throughout an example whose answer is "no counterpart"
+    # (rows,) 1 for each right answer, and so 0 throughout if that is "no counterpart". Where the
+    # answer is not known, the chance of each, or else NaN.
+    correct: Floats
 
     @property
     def size(self) -> int:
         return len(self.starts) - 1
+
+    def totals(self, of_rows: Floats) -> Floats:
+        """For each row, the sum over its example."""
+        return np.repeat(np.add.reduceat(of_rows, self.starts[:-1]), np.diff(self.starts))
 
     def part(self, first: int, last: int) -> "Examples":
         starts = self.starts[first : last + 1]
@@ -34,6 +40,7 @@ class Questions(NamedTuple):
 
     asked: tuple[Mask, Mask]
     answers: Candidates
+    is_known: tuple[Mask, Mask]  # whether an asked entity's answer is
 
     def examples(
         self,
@@ -50,12 +57,14 @@ class Questions(NamedTuple):
         """
         places = np.flatnonzero(pairs.touching(self.asked))
         pairs = pairs[places]
-        correct = pairs.among(self.answers)
+        is_answer, beliefs = pairs.among(self.answers), outcome.belief[places]
         freedoms = outcome.right_freedom[places], outcome.left_freedom[places]
-        askers, rows, offsets = [], [], []
+        askers, rows, offsets, correct = [], [], [], []
         for number, side in enumerate(Side):
             own = np.flatnonzero(self.asked[number][getattr(pairs, side)])
-            answered = pairs[own].scored(correct[own].astype(np.float32))
+            is_known = self.is_known[number][getattr(pairs, side)[own]]
+            answered = pairs[own].scored(np.where(is_known, is_answer[own], beliefs[own]))
+            correct.append(np.where(is_known, is_answer[own], np.nan))
             odds = prior.as_asked(side, answered, strata) + np.log(freedoms[number][own])
             # Entities are numbered at random, so this order also shuffles the examples.
             askers.append(2 * getattr(answered, side) + number)
@@ -68,5 +77,5 @@ class Questions(NamedTuple):
             np.append(np.unique(asker[order], return_index=True)[1], len(row)),
             measured[row],
             np.concatenate(offsets)[order].astype(np.float32),
-            correct[row],
+            np.concatenate(correct)[order].astype(np.float32),
         )

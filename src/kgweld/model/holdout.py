@@ -2,13 +2,19 @@
 
 import math
 from dataclasses import dataclass
+from functools import partial
+from typing import TypeAlias
 
 import numpy as np
 
 from kgweld.core.candidates import Candidates
+from kgweld.core.kernels import Mask
 from kgweld.core.parameters import PARAMETERS
 from kgweld.core.settings import Side
+from kgweld.core.topology import Topology
 from kgweld.model.examples import Questions
+
+Graphs: TypeAlias = tuple[Topology, Topology]
 
 
 @dataclass(frozen=True)
@@ -39,26 +45,43 @@ class Holdout:
     def showing(cls, seeds: Candidates) -> "Holdout":
         return cls(seeds, Candidates.none(seeds.shape), Candidates.none(seeds.shape))
 
-    def questions(self, beliefs: Candidates) -> Questions:
-        """The hidden seeds, and decoys in the proportion that orphans seem to have."""
+    def questions(self, beliefs: Candidates, graphs: Graphs) -> Questions:
+        """The hidden seeds, decoys in the proportion that orphans seem to have, and stand-ins."""
         # Squared, since entities that are merely harder than seeds also look a little like decoys.
-        odds = max((1 / self.overlap(beliefs) - 1) ** 2, PARAMETERS.decoys_per_hidden[0])
+        odds = max((1 / self.overlap(beliefs, graphs) - 1) ** 2, PARAMETERS.decoys_per_hidden[0])
         asked = self.decoys[: math.ceil(odds * len(self.hidden))]
-        return Questions(Candidates.union(self.hidden, asked).ends(), self.hidden)
+        known = Candidates.union(self.hidden, asked).ends()
+        left, right = map(self._with_stand_ins, Side, known, graphs)
+        return Questions((left, right), self.hidden, known)
 
-    def overlap(self, beliefs: Candidates) -> float:
+    def _with_stand_ins(self, side: Side, asked: Mask, graph: Topology) -> Mask:
+        """Other entities fill up the degrees at which seeds are scarce.
+
+        What is learnt from hubs would otherwise be applied to leaves.
+        """
+        bands, is_other = graph.bands(), self._others(side)
+        seeds, others = (np.bincount(bands, each) for each in (asked, is_other))
+        lacking = PARAMETERS.stand_ins * (asked.sum() * others / max(others.sum(), 1) - seeds)
+        # Entities are numbered at random.
+        lot = (1 + np.arange(len(bands))) / len(bands)
+        return asked | is_other & (lot * others[bands] < lacking[bands] - 1e-6)
+
+    def _others(self, side: Side) -> Mask:
+        return ~Candidates.joined(list(vars(self).values())).ends()[side == Side.RIGHT]
+
+    def overlap(self, beliefs: Candidates, graphs: Graphs) -> float:
         """Where the other entities lie between decoys (0) and hidden seeds (1) in firm belief."""
         # A small graph inside a large one overlaps fully, however many the large one leaves over.
-        overlap = max(self._overlap(side, beliefs) for side in Side)
+        overlap = max(map(partial(self._overlap, beliefs), Side, graphs))
         return min(max(overlap, PARAMETERS.overlap_range[0]), 1)
 
-    def caution(self, beliefs: Candidates) -> float:
+    def caution(self, beliefs: Candidates, graphs: Graphs) -> float:
         """Log-odds to add where the other entities fare no better than decoys."""
         trust = len(self.decoys) / (len(self.decoys) + PARAMETERS.holdout_doubt)
-        shortfall = min(self.overlap(beliefs) / PARAMETERS.wary_overlap, 1)
+        shortfall = min(self.overlap(beliefs, graphs) / PARAMETERS.wary_overlap, 1)
         return PARAMETERS.wariness * trust * math.log(shortfall)
 
-    def _overlap(self, side: Side, beliefs: Candidates) -> float:
+    def _overlap(self, beliefs: Candidates, side: Side, graph: Topology) -> float:
         # Only near certainty counts, since even orphans gather many faint beliefs.
         firm = beliefs.scored(beliefs.score**4).totals(side)
         shown, hidden, decoys = (getattr(each, side) for each in vars(self).values())

@@ -80,16 +80,22 @@ class Scorer:
         parts = measured * ((self.weights[:-1] * self._outputs) @ slopes).T
         return parts, float(self.log_odds(blank)[0])
 
+    def answered(self, examples: Examples) -> Examples:
+        """With this scorer's own answers where none is known."""
+        chances = _chances(self.log_odds(examples.measured), examples)
+        known = examples.correct
+        return examples._replace(correct=np.where(np.isnan(known), chances, known))
+
     def gradient(self, batch: Examples) -> Floats:
         """Of the log loss of a softmax over each example's candidates and "no counterpart"."""
         units = self._units(batch.measured)
-        odds = np.exp(np.clip(self._outputs @ units + batch.offsets, -30, 60))
-        right = odds * batch.correct
-        total, right_total = (
-            np.repeat(np.add.reduceat(each, batch.starts[:-1]), np.diff(batch.starts))
-            for each in (odds, right)
+        chances = _chances(self._outputs @ units, batch)
+        right = (chances + np.float32(1e-30)) * batch.correct
+        # Of several right answers, any will do.
+        has_several = batch.totals(batch.correct) > 1.5
+        error = chances - np.divide(
+            right, batch.totals(right), batch.correct.copy(), where=has_several
         )
-        error = odds / (1 + total) - right / (right_total + np.float32(1e-20))
         errors = (units > 0) * error
         errors[0] = error
         return np.vstack([(errors @ batch.measured).T, errors.sum(axis=1)]) * self._outputs
@@ -117,6 +123,11 @@ class Scorer:
         units += self.weights[-1, :, None]
         np.maximum(units[1:], 0, out=units[1:])
         return units
+
+
+def _chances(log_odds: Floats, examples: Examples) -> Floats:
+    odds = np.exp(np.clip(log_odds + examples.offsets, -30, 60))
+    return odds / (1 + examples.totals(odds))
 
 
 @cache

@@ -9,7 +9,7 @@ from kgweld.core.kernels import Floats, Ints
 from kgweld.core.parameters import PARAMETERS
 from kgweld.core.topology import Topology
 
-BANDS = 10  # each doubling of the degree has its own
+BANDS = 10  # of degrees
 BITS = 63  # an entity's traits are one number
 
 
@@ -26,7 +26,7 @@ class Strata:
 
     @classmethod
     def of(cls, graph: Topology, names: pl.Series, values: pl.DataFrame) -> "Strata":
-        bands = np.minimum(np.log2(1 + graph.degrees()), BANDS - 1).astype(np.int64)
+        bands = np.minimum(graph.bands(), BANDS - 1)
         patterns = 1 | 2 << bands
         named = pl.DataFrame({"entity": names.is_not_null().arg_true(), "property": "(name)"})
         having = pl.concat(

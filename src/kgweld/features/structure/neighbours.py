@@ -8,13 +8,11 @@ import numpy as np
 from kgweld.blocking.search import Search
 from kgweld.core.candidates import Candidates
 from kgweld.core.kernels import Floats, Ints, helper, kernel, prefetch
-from kgweld.core.parameters import PARAMETERS
 from kgweld.core.sparse import AHEAD, FILTER_SIZE, Csr, entries, find, length, value_at
 from kgweld.core.topology import Topology
 from kgweld.features.context import AGAINST, EITHER, FOR, Context, Evidence, SideBeliefs
+from kgweld.features.structure.footing import footings
 from kgweld.features.structure.role_groups import search_through_role_groups
-
-ECHO = PARAMETERS.echo  # compiled into the kernel
 
 
 class Weighted(NamedTuple):
@@ -24,6 +22,13 @@ class Weighted(NamedTuple):
     matches: Csr
     rarity: Floats  # per entity: a hub says little as a neighbour
     surprise: Floats  # per edge: how odd it would be for the other graph to lack it
+
+
+class Both(NamedTuple):
+    left: Weighted
+    right: Weighted
+    agreement: Csr  # left role -> right roles
+    footings: Floats  # per left edge
 
 
 class Totals(NamedTuple):
@@ -45,8 +50,9 @@ class NeighbourEvidence(Evidence):
             "shared by like relations": FOR,
             "shared with few others": FOR,
             "strongest neighbour": FOR,
-            "shared without echo": FOR,
-            "few others without echo": FOR,
+            "shared on a firm footing": FOR,
+            "few others on a firm footing": FOR,
+            "narrowed down": FOR,
             "shared by chance": EITHER,
             "shared beyond chance": FOR,
             "left share": FOR,
@@ -59,6 +65,9 @@ class NeighbourEvidence(Evidence):
             "right unmatched": EITHER,
             "degree gap": EITHER,
             "unmatched gap": EITHER,
+            "graphs: kept edges": EITHER,
+            "graphs: matched": EITHER,
+            "graphs: relations": EITHER,
         }
     )
 
@@ -72,16 +81,19 @@ class NeighbourEvidence(Evidence):
         self._right = _weighted(context.right, roles.support.transposed(), roles.right_edges)
         self._left_totals = _totals(context.left, context.right, self._left.surprise)
         self._right_totals = _totals(context.right, context.left, self._right.surprise)
+        self._footings = footings(context, self._left.rarity)
+        self._overall = _overall(context)
 
     def searches(self, backwards: bool) -> list[Search]:
         agreement = self._agreement.transposed() if backwards else self._agreement
         return [search_through_role_groups(*self._context.sides(backwards), agreement)]
 
     def measure(self, pairs: Candidates) -> dict[str, Floats]:
-        sums = _shared_neighbours(self._left, self._right, self._agreement, pairs.left, pairs.right)
-        shared, rare, alike, exclusive, strongest, left_kept, right_kept, own, own_exclusive = (
-            sums.T
+        both = Both(self._left, self._right, self._agreement, self._footings)
+        shared, rare, alike, exclusive, strongest, left_kept, right_kept, *more = (
+            _shared_neighbours(both, pairs.left, pairs.right).T
         )
+        firm, firm_exclusive, narrowed = more
         left = Totals(*self._left_totals.take(pairs.left, axis=0).T.copy())
         right = Totals(*self._right_totals.take(pairs.right, axis=0).T.copy())
         chance = np.sqrt(left.chance * right.degree * right.chance * left.degree)
@@ -91,8 +103,9 @@ class NeighbourEvidence(Evidence):
             "shared by like relations": _log1p(alike),
             "shared with few others": _log1p(3 * exclusive),
             "strongest neighbour": strongest,
-            "shared without echo": _log1p(2 * own),
-            "few others without echo": _log1p(3 * own_exclusive),
+            "shared on a firm footing": _log1p(2 * firm),
+            "few others on a firm footing": _log1p(3 * firm_exclusive),
+            "narrowed down": _log1p(narrowed / 3),
             "shared by chance": _log1p(chance),
             "shared beyond chance": _log1p((shared - chance) / np.sqrt(chance + 1)),
             "left share": shared / (left.matched + 0.5),
@@ -105,7 +118,20 @@ class NeighbourEvidence(Evidence):
             "right unmatched": _log1p(right.unmatched),
             "degree gap": np.abs(_log1p(left.degree) - _log1p(right.degree)),
             "unmatched gap": np.abs(_log1p(left.unmatched) - _log1p(right.unmatched)),
+            **{name: np.full(len(pairs), figure) for name, figure in self._overall.items()},
         }
+
+
+def _overall(context: Context) -> dict[str, float]:
+    """What the graphs are like as a whole, which decides how much one neighbour means."""
+    roles, sides = context.roles, context.sides(False)
+    between = np.sqrt(roles.left_edges.sum() * roles.right_edges.sum())
+    shares = (roles.left_edges + 1e-3) / (roles.left_edges + 1e-3).sum()
+    return {
+        "graphs: kept edges": min((roles.support.maxima().sum() + 5) / (between + 10), 1) * 2,
+        "graphs: matched": 2 * max(side.matched.mean() for side in sides) ** 0.5,
+        "graphs: relations": min(-shares @ np.log(shares), 4) / 2,
+    }
 
 
 def _log1p(counts: Floats) -> Floats:
@@ -138,11 +164,9 @@ def _totals(side: SideBeliefs, other: SideBeliefs, surprise: Floats) -> Floats:
 
 
 @kernel
-def _shared_neighbours(
-    left: Weighted, right: Weighted, agreement: Csr, lefts: Ints, rights: Ints
-) -> Floats:
-    """Nine sums per pair, over each left neighbour that matches a right neighbour."""
-    sums = np.zeros((len(lefts), 9), np.float32)
+def _shared_neighbours(both: Both, lefts: Ints, rights: Ints) -> Floats:
+    """Ten sums per pair, over each left neighbour that matches a right neighbour."""
+    left, right, sums = both.left, both.right, np.zeros((len(lefts), 10), np.float32)
     left_edges, right_edges = left.graph.neighbours, right.graph.neighbours
     reached_by = np.full(FILTER_SIZE, -1, np.int32)
     reach = 0
@@ -158,8 +182,6 @@ def _shared_neighbours(
                     prefetch(right.rarity, left.matches.columns[match])
                     reached_by[left.matches.columns[match] & (FILTER_SIZE - 1)] = entity
                     reach += 1
-        held = value_at(left.matches, entity, candidate)
-        echo = np.exp(ECHO * held) if held else 1.0
         # Scanning is cheaper than searching, unless the candidate is a hub.
         if length(right_edges, candidate) < 20 * reach:
             for right_edge in entries(right_edges, candidate):
@@ -169,26 +191,14 @@ def _shared_neighbours(
                         left_edge = find(left_edges, entity, right.matches.columns[match])
                         if left_edge >= 0:
                             belief = right.matches.values[match]
-                            _add(
-                                sums,
-                                pair,
-                                left,
-                                right,
-                                agreement,
-                                left_edge,
-                                right_edge,
-                                belief,
-                                echo,
-                            )
+                            _add(sums, pair, both, left_edge, right_edge, belief)
         else:
             for left_edge in entries(left_edges, entity):
                 for match in entries(left.matches, left_edges.columns[left_edge]):
                     right_edge = find(right_edges, candidate, left.matches.columns[match])
                     if right_edge >= 0:
                         belief = left.matches.values[match]
-                        _add(
-                            sums, pair, left, right, agreement, left_edge, right_edge, belief, echo
-                        )
+                        _add(sums, pair, both, left_edge, right_edge, belief)
     return sums
 
 
@@ -220,17 +230,9 @@ def _prefetch_matches(side: Weighted, entity: int) -> None:
 
 @helper
 def _add(
-    sums: Floats,
-    pair: int,
-    left: Weighted,
-    right: Weighted,
-    agreement: Csr,
-    left_edge: int,
-    right_edge: int,
-    belief: float,
-    echo: float,
+    sums: Floats, pair: int, both: Both, left_edge: int, right_edge: int, belief: float
 ) -> None:
-    """`echo` is the factor by which the pair has raised the odds of the neighbours' match."""
+    left, right, agreement, footings = both
     left_roles, right_roles = left.graph.roles, right.graph.roles
     alike = exclusive = 0.0
     for ours in entries(left_roles, left_edge):
@@ -247,6 +249,6 @@ def _add(
     sums[pair, 4] = max(sums[pair, 4], belief * exclusive)
     sums[pair, 5] += belief * left.surprise[left_edge]
     sums[pair, 6] += belief * right.surprise[right_edge]
-    own = belief / (belief + max(1 - belief, 0) * echo)
-    sums[pair, 7] += own
-    sums[pair, 8] += own * exclusive
+    sums[pair, 7] += belief * footings[left_edge]
+    sums[pair, 8] += belief * footings[left_edge] * exclusive
+    sums[pair, 9] += belief * np.log(1 + 300 * exclusive)

@@ -1,4 +1,4 @@
-"""Evidence from the relations that lead to neighbours which are not matched yet."""
+"""Evidence from the relations that an entity has, whichever neighbours they lead to."""
 
 from types import MappingProxyType
 
@@ -7,41 +7,53 @@ import numpy as np
 from kgweld.core.candidates import Candidates
 from kgweld.core.kernels import Floats
 from kgweld.core.sparse import Csr, paired_dots
-from kgweld.features.context import EITHER, FOR, Context, Evidence, SideBeliefs
+from kgweld.core.topology import Topology
+from kgweld.features.context import AGAINST, EITHER, FOR, Context, Evidence
 
 
 class ProfileEvidence(Evidence):
-    """Two entities that each have an unmatched spouse are more alike than two that do not."""
+    """Two entities that each have an unmatched spouse are more alike than two that do not.
+
+    If each has a matched spouse, the spouses had better be the same.
+    """
 
     kind = "relations"
-    signs = MappingProxyType({"open relations": FOR, "left open": EITHER, "right open": EITHER})
+    signs = MappingProxyType(
+        {"open relations": FOR, "left open": EITHER, "right open": EITHER, "due to agree": AGAINST}
+    )
 
     def __init__(self, context: Context) -> None:
-        roles = context.roles
+        roles, sides = context.roles, context.sides(False)
         mutual = np.sqrt(roles.left_within_right() * roles.right_within_left())
         translation = roles.support.with_values(mutual).keeping(mutual >= 0.05)
-        left, self._right = _profiles(context.left), _profiles(context.right)
-        self._translated = left.times(translation)
-        self._left_norms = _norms(left, translation)
-        self._right_norms = _norms(self._right, translation.transposed())
+        left, right = (role_counts(side.graph, 1 - side.matched) for side in sides)
+        left, right = (counts.with_values(np.sqrt(counts.values)) for counts in (left, right))
+        self._open = left.times(translation), right
+        self._norms = _norms(left, translation), _norms(right, translation.transposed())
+        left, right = (_single(role_counts(side.graph, side.matched)) for side in sides)
+        self._matched = left.times(translation), right
 
     def measure(self, pairs: Candidates) -> dict[str, Floats]:
-        left, right = self._left_norms[pairs.left], self._right_norms[pairs.right]
-        overlap = paired_dots(self._translated, self._right, pairs.left, pairs.right)
+        left, right = self._norms[0][pairs.left], self._norms[1][pairs.right]
         return {
-            "open relations": overlap / left / right,
+            "open relations": paired_dots(*self._open, pairs.left, pairs.right) / left / right,
             "left open": np.log(1 + left),
             "right open": np.log(1 + right),
+            "due to agree": np.log(1 + 2 * paired_dots(*self._matched, pairs.left, pairs.right)),
         }
 
 
-def _profiles(side: SideBeliefs) -> Csr:
-    """Entity -> roles, valued by the root of how many unmatched neighbours it has in that role."""
-    edges, roles = side.graph.neighbours, side.graph.roles
-    unmatched = np.repeat(1 - side.matched[edges.columns], roles.lengths())
-    listed = Csr(roles.starts[edges.starts], roles.columns, unmatched, roles.width)
-    counts = Csr.of(listed.keeping(unmatched > 0.01).matrix())
-    return counts.with_values(np.sqrt(counts.values))
+def role_counts(graph: Topology, weights: Floats) -> Csr:
+    """Entity -> roles, valued by the total weight of its neighbours in that role."""
+    edges, roles = graph.neighbours, graph.roles
+    each = np.repeat(weights[edges.columns], roles.lengths())
+    listed = Csr(roles.starts[edges.starts], roles.columns, each, roles.width)
+    return Csr.of(listed.keeping(each > 0.01).matrix())
+
+
+def _single(counts: Csr) -> Csr:
+    """One neighbour in a role counts fully. Of several, each graph may have other ones."""
+    return counts.with_values(np.minimum(counts.values, counts.values**-0.5))
 
 
 def _norms(profiles: Csr, translation: Csr) -> Floats:

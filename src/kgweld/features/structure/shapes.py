@@ -34,7 +34,7 @@ def shape_anchors(left: Topology, right: Topology) -> Candidates:
         {
             "entity": np.concatenate([np.arange(count) for count in shape]),
             "is_right": np.repeat([False, True], shape),
-            "band": np.log2(1 + np.concatenate([graph.degrees() for graph in graphs])).astype(int),
+            "band": np.concatenate([graph.bands() for graph in graphs]),
         }
     )
     colours = [mixed(graph.neighbours.lengths() + 1) for graph in graphs]

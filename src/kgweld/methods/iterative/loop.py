@@ -66,15 +66,19 @@ class Loop:
     def step(self, state: State) -> State:
         schedule, model, holdout = state.schedule, state.model, state.holdout
         round, judge, held, log_odds, beliefs, examples = self.weigh(
-            state, holdout.questions(state.beliefs)
+            state, holdout.questions(state.beliefs, self._problem.graphs)
         )
+        trained = self._trained.reading(round.signs)
         model = replace(
             model,
-            scorer=fitted(judge.scorer, examples, self._trained.reading(round.signs)),
+            scorer=fitted(judge.scorer, trained.answered(examples), trained),
             prior=model.prior.fitted(beliefs, self._strata),
         )
         if len(holdout.decoys) and schedule.done >= PARAMETERS.wary_from:
-            model = replace(model, prior=replace(model.prior, caution=holdout.caution(beliefs)))
+            model = replace(
+                model,
+                prior=replace(model.prior, caution=holdout.caution(beliefs, self._problem.graphs)),
+            )
         if schedule.done:
             beliefs.score[:] *= 1 - PARAMETERS.memory
             beliefs.score[beliefs.among(held)] += PARAMETERS.memory * held.score
@@ -103,8 +107,7 @@ class Loop:
         settled = held[(held.score > PARAMETERS.settled) & (state.schedule.phase != Phase.CLOSING)]
         searching = problem.unclaimed(Candidates.union(known, settled))
         barred = Candidates.union(problem.rejected, state.holdout.decoys)
-        beliefs = Candidates.union(known, held)
-        context = Context.of(problem.graphs, beliefs, searching, barred, problem.many, workers)
+        context = Context.of(problem.graphs, known, held, searching, barred, problem.many, workers)
         round = Round(workers, self.sources.under(model), context)
 
         judge = Judge(

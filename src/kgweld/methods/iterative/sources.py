@@ -9,6 +9,7 @@ from kgweld.core.kernels import Mask
 from kgweld.core.parameters import PARAMETERS
 from kgweld.features.context import EvidenceSource
 from kgweld.features.structure.edge_values import EdgeValues
+from kgweld.features.structure.kinds import Kinds
 from kgweld.features.structure.neighbours import NeighbourEvidence
 from kgweld.features.structure.profiles import ProfileEvidence
 from kgweld.features.structure.vicinity import vicinity_source
@@ -35,7 +36,8 @@ class Sources:
         self._problem, self._workers = problem, workers
         shape, fixed = problem.seeds.shape, list[EvidenceSource]()
         if problem.has_structure():
-            fixed += [NeighbourEvidence, ProfileEvidence, vicinity_source(*problem.graphs, workers)]
+            fixed += [NeighbourEvidence, ProfileEvidence, Kinds(*problem.graphs)]
+            fixed.append(vicinity_source(*problem.graphs, workers))
         if all(values.height for values in problem.values):
             fixed += [
                 property_source(*problem.values, shape),

@@ -36,7 +36,7 @@ from kgweld.model.scorer import WEIGHTS, Scorer
 UNITS = 32
 TRAINING = Fitting(6000, 40, 256, 0.01, network_penalty=200.0, linear_penalty=5.0)
 # Per pass: how many generated tasks it runs, and whether it runs the real ones.
-PASSES = ((100, False), (400, False), (1600, True))
+PASSES = ((100, False), (400, False), (2100, True))
 
 
 def record(data: Path, number: int, scorer: Scorer, jobs: int) -> list[Lesson]:

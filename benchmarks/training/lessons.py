@@ -25,7 +25,8 @@ from kgweld.methods.problem import Problem
 from kgweld.model.examples import Examples, Questions
 from kgweld.model.scorer import Scorer
 from kgweld.runtime.execution import working
-from training.worlds import world
+from training.graphs import SEED_KINDS, graphs
+from training.tables import tables
 
 GENERATED = "Generated"
 # The first two are for non-commercial use, `doremus` is of the films' family, and one is too slow.
@@ -66,7 +67,8 @@ def task_lessons(task: Task, seed: int, scorer: Scorer) -> list[Lesson]:
 
 
 def generated_lessons(first: int, scorer: Scorer) -> list[Lesson]:
-    cases = [world(seed) for seed in range(first, first + WORLDS_AT_ONCE - 1)]
+    seeds = range(first, first + WORLDS_AT_ONCE - 1)
+    cases = [(graphs if seed % 5 < 2 else tables)(seed) for seed in seeds]
     cases.append(_demo_case(random.Random(first), first))
     return [Lesson(GENERATED, *each) for case in cases for each in _record(case, scorer, 200)]
 
@@ -90,6 +92,9 @@ def _variants(case: Case, dice: random.Random, is_one_of_many: bool) -> Iterator
 
     if is_one_of_many or case.left.edges.height > 10_000:
         yield cut(1, 0.9, 0.7, 0.4)
+        if case.seeds.height and not is_one_of_many:
+            yield cut(1, 0.9).reseeded(dice.choice(SEED_KINDS[-4:]))
+            yield cut(0.3, 0.2, 0.1)
         return
     yield from (cut(1, 0.9), cut(0.7, 0.5), cut(0.25, 0.1, 0))
     if case.left.edges.height:

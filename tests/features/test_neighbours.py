@@ -25,6 +25,7 @@ def test_shared_neighbours_equal_the_dense_product(seed):
     with working(1) as workers:
         context = Context.of(
             (left, right),
+            beliefs[:0],
             beliefs,
             (np.ones(60, bool), np.ones(80, bool)),
             beliefs[:0],

@@ -19,7 +19,7 @@ def examples(count, random):
     measured = random.normal(size=(3 * count, 2)).astype(np.float32) * 0.2
     measured[:, 1] += correct
     offsets = np.zeros(3 * count, np.float32)
-    return Examples(np.arange(0, 3 * count + 1, 3), measured, offsets, correct)
+    return Examples(np.arange(0, 3 * count + 1, 3), measured, offsets, correct.astype(np.float32))
 
 
 def measurements(scorer, seed):
@@ -33,7 +33,7 @@ def test_gradient_equals_finite_differences():
     def loss(weights):
         log_odds = replace(scorer, weights=weights).log_odds(batch.measured)
         totals = 1 + np.exp(log_odds).reshape(-1, 3).sum(axis=1)
-        return np.log(totals).sum() - log_odds[batch.correct].sum()
+        return np.log(totals).sum() - log_odds[batch.correct > 0].sum()
 
     step = random.normal(size=scorer.weights.shape) * 1e-6
     change = (loss(scorer.weights + step) - loss(scorer.weights - step)) / 2

@@ -144,6 +144,7 @@ class Parameters:
     most_hidden: int = 3000
     # Decoys for each hidden seed. As few as the first figure are asked if orphans seem rare.
     decoys_per_hidden: tuple[float, float] = (0.05, 0.5)
+    # Entities with no known answer, for each seed that a band of degrees lacks.
     stand_ins: float = 1.0
     # A few firm beliefs give a wild estimate of overlap, so some are imagined, with this overlap.
     firm_doubt: float = 3.0

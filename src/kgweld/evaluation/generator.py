@@ -58,7 +58,7 @@ class GraphPair:
 
     def seeds(self, share: float, kind: str = SeedKind.RANDOM) -> pl.DataFrame:
         """That share of the links: `random`, `hubs`, `corner`, or with some `wrong`."""
-        edges = self.left.select(head=pl.first(), tail=pl.last())
+        edges = self.left.select(head=pl.first(), tail=pl.last().cast(pl.String))
         return chosen_seeds(self.gold, edges, round(share * self.gold.height), kind)
 
 

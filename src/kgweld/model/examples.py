@@ -32,7 +32,7 @@ class Examples(NamedTuple):
     def part(self, first: int, last: int) -> "Examples":
         starts = self.starts[first : last + 1]
         rows = slice(starts[0], starts[-1])
-        return Examples(starts - starts[0], *(column[rows] for column in self[1:]))  # type: ignore[arg-type]
+        return Examples(starts - starts[0], *(column[rows] for column in self[1:]))
 
 
 class Questions(NamedTuple):

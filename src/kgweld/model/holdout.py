@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from functools import partial
 from typing import TypeAlias
 
 import numpy as np
@@ -45,14 +44,18 @@ class Holdout:
     def showing(cls, seeds: Candidates) -> "Holdout":
         return cls(seeds, Candidates.none(seeds.shape), Candidates.none(seeds.shape))
 
-    def questions(self, beliefs: Candidates, graphs: Graphs) -> Questions:
-        """The hidden seeds, decoys in the proportion that orphans seem to have, and stand-ins."""
+    def questions(self, overlap: float = 1.0) -> Questions:
+        """The hidden seeds, and decoys in the proportion that orphans seem to have."""
         # Squared, since entities that are merely harder than seeds also look a little like decoys.
-        odds = max((1 / self.overlap(beliefs, graphs) - 1) ** 2, PARAMETERS.decoys_per_hidden[0])
-        asked = self.decoys[: math.ceil(odds * len(self.hidden))]
-        known = Candidates.union(self.hidden, asked).ends()
-        left, right = map(self._with_stand_ins, Side, known, graphs)
-        return Questions((left, right), self.hidden, known)
+        odds = max((1 / overlap - 1) ** 2, PARAMETERS.decoys_per_hidden[0])
+        asked = Candidates.union(self.hidden, self.decoys[: math.ceil(odds * len(self.hidden))])
+        return Questions(asked.ends(), self.hidden, asked.ends())
+
+    def wider_questions(self, beliefs: Candidates, graphs: Graphs) -> Questions:
+        """The same, and stand-ins whose answer is not known."""
+        questions = self.questions(self.overlap(beliefs, graphs))
+        left, right = map(self._with_stand_ins, Side, questions.asked, graphs)
+        return questions._replace(asked=(left, right))
 
     def _with_stand_ins(self, side: Side, asked: Mask, graph: Topology) -> Mask:
         """Other entities fill up the degrees at which seeds are scarce.
@@ -72,8 +75,10 @@ class Holdout:
     def overlap(self, beliefs: Candidates, graphs: Graphs) -> float:
         """Where the other entities lie between decoys (0) and hidden seeds (1) in firm belief."""
         # A small graph inside a large one overlaps fully, however many the large one leaves over.
-        overlap = max(map(partial(self._overlap, beliefs), Side, graphs))
-        return min(max(overlap, PARAMETERS.overlap_range[0]), 1)
+        overlap = max(self._overlap(beliefs, side) for side in Side)
+        overlap = min(max(overlap, PARAMETERS.overlap_range[0]), 1)
+        # Leaves fare worse than hubs at any overlap.
+        return overlap ** min(map(self._typicality, Side, graphs))
 
     def caution(self, beliefs: Candidates, graphs: Graphs) -> float:
         """Log-odds to add where the other entities fare no better than decoys."""
@@ -81,13 +86,19 @@ class Holdout:
         shortfall = min(self.overlap(beliefs, graphs) / PARAMETERS.wary_overlap, 1)
         return PARAMETERS.wariness * trust * math.log(shortfall)
 
-    def _overlap(self, beliefs: Candidates, side: Side, graph: Topology) -> float:
+    def _overlap(self, beliefs: Candidates, side: Side) -> float:
         # Only near certainty counts, since even orphans gather many faint beliefs.
         firm = beliefs.scored(beliefs.score**4).totals(side)
-        shown, hidden, decoys = (getattr(each, side) for each in vars(self).values())
-        others = np.delete(firm, np.concatenate([shown, hidden, decoys]))
-        low, own, high = (f.sum() / max(len(f), 1) for f in (firm[decoys], others, firm[hidden]))
+        hidden, decoys = (firm[getattr(each, side)] for each in (self.hidden, self.decoys))
+        others = firm[self._others(side)]
+        low, own, high = (each.sum() / max(len(each), 1) for each in (decoys, others, hidden))
         doubt = PARAMETERS.firm_doubt / max(len(hidden), 1)
         return float(
             (own - low + doubt * PARAMETERS.imagined_overlap) / (max(high - low, 0) + doubt)
         )
+
+    def _typicality(self, side: Side, graph: Topology) -> float:
+        """1 if the seeds have the degrees of the other entities, and 0 if they have none of them."""
+        bands, is_other = graph.bands(), self._others(side)
+        seeds, others = (np.bincount(bands, e) / max(e.sum(), 1) for e in (~is_other, is_other))
+        return float(np.minimum(seeds, others).sum())

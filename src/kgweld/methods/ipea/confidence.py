@@ -4,6 +4,7 @@ import numpy as np
 
 from kgweld.core.candidates import Candidates
 from kgweld.core.kernels import Floats, Mask
+from kgweld.core.parameters import PARAMETERS
 from kgweld.features.context import EITHER
 from kgweld.model.fitting import fitted
 from kgweld.model.holdout import Holdout
@@ -28,7 +29,7 @@ def calibrate(
     measured = np.column_stack([4 * pairs.score, 4 * (best - 2 * pairs.score), 2 * cosines])
     scorer = start = Scorer.untrained(dict.fromkeys(START, EITHER), UNITS)
     start.weights[:, 0] = [*START.values(), NO_EVIDENCE]
-    prior, questions = Prior(), holdout.questions(pairs[:0])
+    prior, questions = Prior(), holdout.questions(PARAMETERS.imagined_overlap)
 
     def weigh(kept: Mask) -> Outcome:
         some, (left, right) = pairs[kept], prior.offsets(strata)

@@ -66,7 +66,7 @@ class Loop:
     def step(self, state: State) -> State:
         schedule, model, holdout = state.schedule, state.model, state.holdout
         round, judge, held, log_odds, beliefs, examples = self.weigh(
-            state, holdout.questions(state.beliefs, self._problem.graphs)
+            state, holdout.wider_questions(state.beliefs, self._problem.graphs)
         )
         trained = self._trained.reading(round.signs)
         model = replace(

@@ -1,6 +1,7 @@
 import numpy as np
 
 from kgweld.core.candidates import Candidates
+from kgweld.core.topology import Topology
 from kgweld.model.holdout import Holdout
 
 
@@ -18,3 +19,16 @@ def test_each_seed_has_one_part():
 
 def test_a_few_seeds_are_all_shown():
     assert len(Holdout.of(diagonal(10, 900), with_decoys=True).shown) == 10
+
+
+def test_leaves_that_fare_worse_than_hubs_are_no_sign_of_little_overlap():
+    leaves = np.arange(200, 2000)
+    graph = Topology.of(leaves % 200, 0 * leaves, leaves, 2000, 1)
+    everyone = diagonal(2000, 2000)
+
+    def caution(seeds):
+        holdout = Holdout.of(seeds, with_decoys=True)
+        return holdout.caution(holdout.hidden, (graph, graph))
+
+    assert caution(everyone[:200]) == 0
+    assert caution(everyone[everyone.left % 10 == 0]) < -2

@@ -21,7 +21,7 @@ def after_rounds(left, right, rounds=3):
         state = loop.start()
         for _ in range(rounds):
             state = loop.step(state)
-        return state.model, loop.weigh(state, state.holdout.questions(state.beliefs)).round.signs
+        return state.model, loop.weigh(state, state.holdout.questions()).round.signs
 
 
 @pytest.fixture(scope="module")

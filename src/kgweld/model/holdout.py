@@ -98,7 +98,7 @@ class Holdout:
         )
 
     def _typicality(self, side: Side, graph: Topology) -> float:
-        """1 if the seeds have the degrees of the other entities, and 0 if they have none of them."""
+        """1 if the seeds have the degrees of the other entities, and 0 if they have none."""
         bands, is_other = graph.bands(), self._others(side)
         seeds, others = (np.bincount(bands, e) / max(e.sum(), 1) for e in (~is_other, is_other))
         return float(np.minimum(seeds, others).sum())

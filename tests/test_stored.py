@@ -14,6 +14,11 @@ def test_a_run_folder_of_version_1(tmp_path):
     assert kgweld.evaluate(STORED / "run-1/links.csv", {"bus-12": "a", "bus-13": "b"}).f1 == 1
 
 
+def test_a_run_folder_with_evidence_of_version_2(tmp_path):
+    assert "since 1982; since 2004" in str(kgweld.explain(STORED / "run-2", "bus-12"))
+    assert export_links(STORED / "run-2", tmp_path / "links.nt") == 1
+
+
 def test_a_dispatch_graph_of_version_1():
     graph = kgweld.dispatch.load(STORED / "dispatch-1.zip")
     assert graph.groups["states"].to_list() == [2, 1]

@@ -50,6 +50,7 @@ def test_unrelated_graphs_without_seeds_or_names_get_a_note_and_no_link():
 def test_years_on_edges_start_a_run_and_show_in_explanations():
     edges = random_edges(0, 300, 1500)
     left, right = (named(edges.sample(fraction=0.8, seed=n), p) for n, p in enumerate("LR"))
+    right[0, "year"] = 9999  # an open end
     alignment = kgweld.align(left, right)
     found, false = right_and_false(alignment.links)
     assert found > 280

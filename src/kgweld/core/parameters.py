@@ -167,6 +167,9 @@ class Parameters:
     steady: float = 0.01
     # The fewest and the most rounds of each phase before the closing round.
     rounds: tuple[tuple[int, int], ...] = ((4, 12), (2, 8))
+    # A few seeds need longer. A phase goes on while belief grows by this share, up to so many.
+    spreading: float = 0.05
+    most_rounds: int = 50
     # Plain belief propagation (1.0) turns a slight lead among look-alikes into certainty.
     echo_removed: float = 0.8
 

@@ -18,6 +18,7 @@ from kgweld.features.context import AGAINST, FOR, Context, Evidence, SideBeliefs
 from kgweld.features.text.vectors import Tokens, in_ascii, tf_idf
 from kgweld.features.values.forms import informative, typed
 
+YEARS = 1500, 2100
 TOKEN_BITS = 0xFFFFFFFF
 ALL_TOGETHER = "\0"  # stands for a property whose value is all of an edge's values
 
@@ -59,11 +60,12 @@ def _tokens(values: pl.DataFrame, shared: set[str]) -> pl.DataFrame:
     forms = rows.select(
         "property", "value", "code", size=pl.coalesce("number", pl.col("year").floor()).abs()
     )
-    forms, size = forms.unique(["property", "value"]), pl.col("size")
+    size = pl.col("size")
+    is_year = ((size == size.round()) & size.is_between(*YEARS)).mean().over("property") > 0.5
+    forms = forms.with_columns(is_year=is_year).unique(["property", "value"])
     # Leading digits survive both rounding and a change from metres to kilometres.
     mantissa = size / 10 ** size.replace(0, 1).log10().floor()
-    is_whole = (size == size.round()).all().over("property") & (size.max().over("property") < 3000)
-    digits = pl.when(is_whole).then(size).otherwise(mantissa.round(1))
+    digits = pl.when("is_year").then(size).otherwise(mantissa.round(1))
     key = name_keys(pl.col("property"))
     text = pl.coalesce("code", digits.cast(pl.String), pl.lit(in_ascii(forms["value"])))
     texts = forms.select(pl.when(key.is_in(shared)).then(key + "=" + text).otherwise(text))

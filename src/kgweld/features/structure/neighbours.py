@@ -65,9 +65,6 @@ class NeighbourEvidence(Evidence):
             "right unmatched": EITHER,
             "degree gap": EITHER,
             "unmatched gap": EITHER,
-            "graphs: kept edges": EITHER,
-            "graphs: matched": EITHER,
-            "graphs: relations": EITHER,
         }
     )
 
@@ -82,7 +79,6 @@ class NeighbourEvidence(Evidence):
         self._left_totals = _totals(context.left, context.right, self._left.surprise)
         self._right_totals = _totals(context.right, context.left, self._right.surprise)
         self._footings = footings(context, self._left.rarity)
-        self._overall = _overall(context)
 
     def searches(self, backwards: bool) -> list[Search]:
         agreement = self._agreement.transposed() if backwards else self._agreement
@@ -118,20 +114,7 @@ class NeighbourEvidence(Evidence):
             "right unmatched": _log1p(right.unmatched),
             "degree gap": np.abs(_log1p(left.degree) - _log1p(right.degree)),
             "unmatched gap": np.abs(_log1p(left.unmatched) - _log1p(right.unmatched)),
-            **{name: np.full(len(pairs), figure) for name, figure in self._overall.items()},
         }
-
-
-def _overall(context: Context) -> dict[str, float]:
-    """What the graphs are like as a whole, which decides how much one neighbour means."""
-    roles, sides = context.roles, context.sides(False)
-    between = np.sqrt(roles.left_edges.sum() * roles.right_edges.sum())
-    shares = (roles.left_edges + 1e-3) / (roles.left_edges + 1e-3).sum()
-    return {
-        "graphs: kept edges": min((roles.support.maxima().sum() + 5) / (between + 10), 1) * 2,
-        "graphs: matched": 2 * max(side.matched.mean() for side in sides) ** 0.5,
-        "graphs: relations": min(-shares @ np.log(shares), 4) / 2,
-    }
 
 
 def _log1p(counts: Floats) -> Floats:

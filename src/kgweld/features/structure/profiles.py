@@ -8,19 +8,14 @@ from kgweld.core.candidates import Candidates
 from kgweld.core.kernels import Floats
 from kgweld.core.sparse import Csr, paired_dots
 from kgweld.core.topology import Topology
-from kgweld.features.context import AGAINST, EITHER, FOR, Context, Evidence
+from kgweld.features.context import EITHER, FOR, Context, Evidence
 
 
 class ProfileEvidence(Evidence):
-    """Two entities that each have an unmatched spouse are more alike than two that do not.
-
-    If each has a matched spouse, the spouses had better be the same.
-    """
+    """Two entities that each have an unmatched spouse are more alike than two that do not."""
 
     kind = "relations"
-    signs = MappingProxyType(
-        {"open relations": FOR, "left open": EITHER, "right open": EITHER, "due to agree": AGAINST}
-    )
+    signs = MappingProxyType({"open relations": FOR, "left open": EITHER, "right open": EITHER})
 
     def __init__(self, context: Context) -> None:
         roles, sides = context.roles, context.sides(False)
@@ -30,8 +25,6 @@ class ProfileEvidence(Evidence):
         left, right = (counts.with_values(np.sqrt(counts.values)) for counts in (left, right))
         self._open = left.times(translation), right
         self._norms = _norms(left, translation), _norms(right, translation.transposed())
-        left, right = (_single(role_counts(side.graph, side.matched)) for side in sides)
-        self._matched = left.times(translation), right
 
     def measure(self, pairs: Candidates) -> dict[str, Floats]:
         left, right = self._norms[0][pairs.left], self._norms[1][pairs.right]
@@ -39,7 +32,6 @@ class ProfileEvidence(Evidence):
             "open relations": paired_dots(*self._open, pairs.left, pairs.right) / left / right,
             "left open": np.log(1 + left),
             "right open": np.log(1 + right),
-            "due to agree": np.log(1 + 2 * paired_dots(*self._matched, pairs.left, pairs.right)),
         }
 
 
@@ -49,11 +41,6 @@ def role_counts(graph: Topology, weights: Floats) -> Csr:
     each = np.repeat(weights[edges.columns], roles.lengths())
     listed = Csr(roles.starts[edges.starts], roles.columns, each, roles.width)
     return Csr.of(listed.keeping(each > 0.01).matrix())
-
-
-def _single(counts: Csr) -> Csr:
-    """One neighbour in a role counts fully. Of several, each graph may have other ones."""
-    return counts.with_values(np.minimum(counts.values, counts.values**-0.5))
 
 
 def _norms(profiles: Csr, translation: Csr) -> Floats:

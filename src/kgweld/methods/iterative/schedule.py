@@ -26,6 +26,8 @@ class Schedule:
         """What follows a round that took the total belief from `before` to `now`."""
         fewest, most = ROUNDS[self.phase]
         is_changing = abs(now - before) > PARAMETERS.steady * before + 0.5
+        if now > (1 + PARAMETERS.spreading) * before and self.done < PARAMETERS.most_rounds:
+            most += self.round
         if self.round + 1 < (most if is_changing else fewest):
             return Schedule(self.phase, self.round + 1, self.done + 1)
         return Schedule(Phase(self.phase.value + 1), 0, self.done + 1)

@@ -6,9 +6,9 @@ python3 run.py lint     ruff, mypy and import-linter
 """
 
 import os
+import shutil
 import subprocess
 import sys
-import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
@@ -16,7 +16,7 @@ ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 
 
-def python(*arguments: str, cwd: "Path | None" = ROOT) -> None:
+def python(*arguments: str, cwd: Path | None = ROOT) -> None:
     if status := subprocess.call([PYTHON, *arguments], cwd=cwd):
         sys.exit(status)
 
@@ -28,16 +28,17 @@ def install(extras: str) -> None:
         return
     print(f"Installing kgweld into {ENVIRONMENT}", file=sys.stderr)
     if not any(PYTHON.parent.glob("pip*")):
-        venv.create(ENVIRONMENT, with_pip=True)
+        # The pinned PyTorch and lightsim2grid have no builds for later versions.
+        preferred = "python" + (ROOT / ".python-version").read_text().strip()
+        maker = shutil.which(preferred) or sys.executable
+        subprocess.run([maker, "-m", "venv", ENVIRONMENT], cwd=ROOT, check=True)
     # Only development is pinned: the pins may have no wheels for a user's Python.
     pins = ["-c", "constraints.txt"] if extras else []
     python("-m", "pip", "install", "--quiet", *pins, "-e", f".{extras}")
     stamp.write_bytes(wanted)
 
 
-def main(arguments: "list[str]") -> None:
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit("kgweld needs Python 3.11 or later.")
+def main(arguments: list[str]) -> None:
     command = arguments[0] if arguments else None
     install("[dev]" if command in ("test", "lint") else "")
     if command == "test":

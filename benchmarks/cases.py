@@ -26,7 +26,7 @@ class Case:
     options: dict[str, Any] = field(default_factory=dict)
 
     @classmethod
-    def generated(cls, pair: GraphPair, seeds: pl.DataFrame) -> "Case":
+    def generated(cls, pair: GraphPair, seeds: pl.DataFrame) -> Case:
         left, right = kgweld.read(pair.left), kgweld.read(pair.right)
         everyone = pl.concat([left.entities["id"], right.entities["id"]])
         return cls(left, right, pair.gold.join(seeds, SIDES, "anti"), seeds, everyone)
@@ -39,7 +39,7 @@ class Case:
         many = self.options.get("many")
         return kgweld.evaluate(links, self.gold, no_counterpart=self.alone, many=many)
 
-    def renamed(self, draw: int) -> "Case":
+    def renamed(self, draw: int) -> Case:
         """With new random ids. An id that both graphs have stays, unless the task ignores that."""
         ids = pl.concat([self.left.entities["id"], self.right.entities["id"]])
         old = ids.filter(ids.is_unique() | (not self.options.get("same_ids", True)))
@@ -63,7 +63,7 @@ class Case:
         gold, seeds = rename(self.gold, *SIDES), rename(self.seeds, *SIDES)
         return Case(left, right, gold, seeds, self.alone.replace(old, new), self.options)
 
-    def cut(self, share: float, seed: int = 0) -> "Case":
+    def cut(self, share: float, seed: int = 0) -> Case:
         """With only that share of the gold links. Each of the others loses one end at random."""
         gold, random = self.gold.sort(SIDES), np.random.default_rng(seed)
         lost = gold.filter(random.random(gold.height) >= share)
@@ -74,7 +74,7 @@ class Case:
         alone = pl.concat([self.alone, lost["left"], lost["right"]])
         return Case(left, right, gold.filter(stays), self.seeds.filter(stays), alone, self.options)
 
-    def reseeded(self, kind: SeedKind, count: int | None = None, seed: int = 0) -> "Case":
+    def reseeded(self, kind: SeedKind, count: int | None = None, seed: int = 0) -> Case:
         """With seeds of another kind, by default as many. The other links become the gold."""
         links = pl.concat([self.gold, self.seeds]).unique().sort(SIDES)
         links = links[np.random.default_rng(seed).permutation(links.height)]
@@ -83,7 +83,7 @@ class Case:
         seeds = chosen_seeds(single, self.left.edges, count, kind)
         return replace(self, seeds=seeds).beside(seeds, links)
 
-    def beside(self, seeds: pl.DataFrame, gold: pl.DataFrame | None = None) -> "Case":
+    def beside(self, seeds: pl.DataFrame, gold: pl.DataFrame | None = None) -> Case:
         """Scored only on the links that have no end among these seeds."""
         gold = self.gold if gold is None else gold
         for side in SIDES:

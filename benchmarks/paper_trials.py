@@ -33,7 +33,7 @@ class Trial:
     seed_share: float = 0.3
     setting: Setting = Setting.CLOSED
 
-    def encoder(self) -> "Trial":
+    def encoder(self) -> Trial:
         """All that the first iteration's training depends on."""
         usual = Ipea()
         options = replace(self.options, fusion=usual.fusion, choice=usual.choice, iterations=1)

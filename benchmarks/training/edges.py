@@ -22,6 +22,39 @@ class Edge(NamedTuple):
 
 
 def drawn_edges(dice: random.Random, things: list[Thing]) -> list[Edge]:
+    return dice.choices([_of_any_shape, _at_random, _followers], [0.75, 0.13, 0.12])[0](
+        dice, things
+    )
+
+
+def _at_random(dice: random.Random, things: list[Thing]) -> list[Edge]:
+    relations, count = dice.choice([1, 3, 8, 20]), len(things)
+    return [
+        Edge(dice.randrange(count), dice.randrange(relations), dice.randrange(count))
+        for _ in range(round(count * dice.uniform(1, 7)))
+    ]
+
+
+def _followers(dice: random.Random, things: list[Thing]) -> list[Edge]:
+    """People follow those around them and the famous, and are often followed back."""
+    count, mean, reach = len(things), dice.choice([3, 6, 12]), dice.choice([10, 30, 100])
+    fame, mutual = dice.choice([0.1, 0.3, 0.5]), dice.choice([0.3, 0.6, 1])
+    activity = [min(dice.lognormvariate(-0.4, 1), 12) for _ in things]
+    famous = dice.choices(range(count), [each**3 for each in activity], k=count)
+    edges = []
+    for head in range(count):
+        for _ in range(int(mean * activity[head] + dice.random())):
+            nearby = (int(head + dice.gauss(0, reach)) % count for _ in range(2))
+            tail = (
+                dice.choice(famous)
+                if dice.random() < fame
+                else max(nearby, key=activity.__getitem__)
+            )
+            edges += [Edge(head, 0, tail), Edge(tail, 0, head)][: 1 + (dice.random() < mutual)]
+    return edges
+
+
+def _of_any_shape(dice: random.Random, things: list[Thing]) -> list[Edge]:
     """A relation leads to hubs, things nearby, siblings, a parent, or a neighbour's neighbours."""
     by_kind: dict[str, list[int]] = {}
     for number, thing in enumerate(things):

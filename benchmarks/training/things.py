@@ -13,7 +13,7 @@ from training.words import STYLES, Namer, made_up
 class Thing:
     """One true entity."""
 
-    kind: "Kind"
+    kind: Kind
     name: list[str]
     values: list[Any]
     family: int

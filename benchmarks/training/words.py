@@ -115,7 +115,7 @@ class Spelling:
     is_cyrillic: bool = False
 
     @classmethod
-    def drawn(cls, dice: random.Random, noise: float) -> "Spelling":
+    def drawn(cls, dice: random.Random, noise: float) -> Spelling:
         def chance(most: float) -> float:
             return noise * most * dice.random() * (dice.random() < 0.6)
 

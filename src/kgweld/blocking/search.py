@@ -26,7 +26,7 @@ class Search:
     @classmethod
     def of(
         cls, queries: Callable[[Ints], Csr], askers: Mask, index: Csr, appeal: Floats, count: int
-    ) -> "Search":
+    ) -> Search:
         # Without the entities that have no appeal, long lists become short enough to visit.
         return cls(queries, askers, index.scaled(appeal), count)
 

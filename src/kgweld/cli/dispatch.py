@@ -181,6 +181,6 @@ def evaluate(
     printing.show(result, printing.describe_methods(result), as_json)
 
 
-def _save(graph: "dispatch.DispatchGraph", output: Path, as_json: bool) -> None:
+def _save(graph: dispatch.DispatchGraph, output: Path, as_json: bool) -> None:
     graph.write(output)
     printing.show_fields(graph.counts() | {"files": [str(output)]}, as_json, graph.notes)

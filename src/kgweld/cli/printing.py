@@ -66,7 +66,7 @@ def describe_fusion(result: Mapping[str, Any]) -> str:
     )
 
 
-def describe_score(score: "Score") -> str:
+def describe_score(score: Score) -> str:
     judged = f"{score.correct:,} right of {score.judged:,} judged, {score.links:,} found"
     return aligned(
         {
@@ -77,7 +77,7 @@ def describe_score(score: "Score") -> str:
     )
 
 
-def describe_graph(graph: "Graph") -> str:
+def describe_graph(graph: Graph) -> str:
     counts = graph.counts()
     examples = graph.entities.sort(graph.entities["label"].is_null(), "id").head(3).iter_rows()
     lines = {

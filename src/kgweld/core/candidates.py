@@ -22,17 +22,17 @@ class Candidates:
     @classmethod
     def of(
         cls, left: Ints, right: Ints, score: Floats | float, shape: tuple[int, int]
-    ) -> "Candidates":
+    ) -> Candidates:
         """Build from pairs in any order, adding up the scores of those that repeat."""
         return cls.of_rows(Csr.summing(left, right, np.broadcast_to(score, left.shape), shape))
 
     @classmethod
-    def of_rows(cls, rows: Csr) -> "Candidates":
+    def of_rows(cls, rows: Csr) -> Candidates:
         shape = len(rows.starts) - 1, rows.width
         return cls(rows.row_of_entries(), rows.columns, rows.values, shape)
 
     @classmethod
-    def of_keys(cls, keys: Ints, shape: tuple[int, int]) -> "Candidates":
+    def of_keys(cls, keys: Ints, shape: tuple[int, int]) -> Candidates:
         """Build from ascending numbers as `keys` gives them, with scores of 0."""
         left = keys // max(shape[1], 1)
         right = keys - left * shape[1]
@@ -41,7 +41,7 @@ class Candidates:
         )
 
     @classmethod
-    def joined(cls, parts: Sequence["Candidates"]) -> "Candidates":
+    def joined(cls, parts: Sequence[Candidates]) -> Candidates:
         """Concatenate the parts.
 
         The result is sorted only if each part follows the one before.
@@ -54,26 +54,26 @@ class Candidates:
         )
 
     @classmethod
-    def none(cls, shape: tuple[int, int]) -> "Candidates":
+    def none(cls, shape: tuple[int, int]) -> Candidates:
         return cls.of(np.empty(0, np.int32), np.empty(0, np.int32), 0.0, shape)
 
     @classmethod
-    def union(cls, *parts: "Candidates") -> "Candidates":
+    def union(cls, *parts: Candidates) -> Candidates:
         pairs = cls.joined(parts)
         return cls.of(pairs.left, pairs.right, pairs.score, pairs.shape)
 
     def __len__(self) -> int:
         return len(self.left)
 
-    def __getitem__(self, chosen: Mask | Ints | slice) -> "Candidates":
+    def __getitem__(self, chosen: Mask | Ints | slice) -> Candidates:
         if not isinstance(chosen, slice) and chosen.dtype == bool:
             chosen = np.flatnonzero(chosen)  # once, and not for each of the three arrays
         return Candidates(self.left[chosen], self.right[chosen], self.score[chosen], self.shape)
 
-    def scored(self, score: Floats) -> "Candidates":
+    def scored(self, score: Floats) -> Candidates:
         return Candidates(self.left, self.right, score.astype(np.float32, copy=False), self.shape)
 
-    def swapped(self) -> "Candidates":
+    def swapped(self) -> Candidates:
         return Candidates.of(self.right, self.left, self.score, self.shape[::-1])
 
     def rows(self) -> Csr:
@@ -94,10 +94,10 @@ class Candidates:
     def touching(self, entities: tuple[Mask, Mask]) -> Mask:
         return entities[0][self.left] | entities[1][self.right]
 
-    def within(self, entities: tuple[Mask, Mask]) -> "Candidates":
+    def within(self, entities: tuple[Mask, Mask]) -> Candidates:
         return self[entities[0][self.left] & entities[1][self.right]]
 
-    def without(self, others: "Candidates") -> "Candidates":
+    def without(self, others: Candidates) -> Candidates:
         return self[~self.among(others)] if len(others) else self
 
     def is_best_of_left(self) -> Mask:
@@ -110,10 +110,10 @@ class Candidates:
     def is_best_of_right(self) -> Mask:
         return _first_best(self.right, self.score, self.shape[1])
 
-    def best_of_each_left(self) -> "Candidates":
+    def best_of_each_left(self) -> Candidates:
         return self[self.is_best_of_left()]
 
-    def best_of_each_right(self) -> "Candidates":
+    def best_of_each_right(self) -> Candidates:
         return self[self.is_best_of_right()]
 
     def totals(self, side: Side) -> Floats:
@@ -145,7 +145,7 @@ class Candidates:
             rivals.append(np.where(self.score == best, second, best))
         return np.maximum(*rivals)
 
-    def among(self, others: "Candidates") -> Mask:
+    def among(self, others: Candidates) -> Mask:
         """Which of these pairs are also in `others`."""
         return _among(self.left, self.right, others.left, others.right)
 

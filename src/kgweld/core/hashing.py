@@ -1,6 +1,6 @@
 """Hashes that are the same on every machine. Those of polars change with its version."""
 
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from kgweld.core.kernels import Ints, kernel
 
-Hashes: TypeAlias = NDArray[np.uint64]
+type Hashes = NDArray[np.uint64]
 
 
 def hash_texts(texts: pl.Series, salt: int = 0) -> Hashes:

@@ -3,11 +3,9 @@
 import os
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any, TypeVar
+from typing import Any
 
 from kgweld.core.errors import InputError
-
-Member = TypeVar("Member", bound=StrEnum)
 
 
 def available_cores() -> int:
@@ -31,7 +29,7 @@ class Side(StrEnum):
     RIGHT = "right"
 
     @property
-    def other(self) -> "Side":
+    def other(self) -> Side:
         return Side.RIGHT if self == Side.LEFT else Side.LEFT
 
 
@@ -73,11 +71,11 @@ class Ipea:
                 )
 
     @classmethod
-    def dat_style(cls) -> "Ipea":
+    def dat_style(cls) -> Ipea:
         return cls(choice=Choice.INDEPENDENT)
 
     @classmethod
-    def cea_style(cls) -> "Ipea":
+    def cea_style(cls) -> Ipea:
         return cls(fusion=ViewWeighting.SUM, choice=Choice.DEFERRED_ACCEPTANCE)
 
 
@@ -107,7 +105,7 @@ class Settings:
     encoder: str | None = None  # its name
 
     @classmethod
-    def of(cls, method: str | Ipea, device: str, **others: Any) -> "Settings":
+    def of(cls, method: str | Ipea, device: str, **others: Any) -> Settings:
         """From arguments as users give them. None stands for the default."""
         ipea = method if isinstance(method, Ipea) else None
         chosen = Method.IPEA if ipea else check_member("method", method, Method)
@@ -138,7 +136,7 @@ class Settings:
             )
 
 
-def check_member(name: str, value: Any, kind: type[Member]) -> Member:
+def check_member[Member: StrEnum](name: str, value: Any, kind: type[Member]) -> Member:
     if value not in list(kind):
         raise InputError(f"There is no {name} {value!r}", f"Give one of: {', '.join(kind)}.")
     return kind(value)

@@ -21,12 +21,12 @@ class Csr(NamedTuple):
     width: int
 
     @classmethod
-    def of(cls, matrix: "csr_array[np.float32]") -> "Csr":
+    def of(cls, matrix: csr_array[np.float32]) -> Csr:
         matrix.sum_duplicates()
         return cls._wrapping(matrix)
 
     @classmethod
-    def _wrapping(cls, matrix: "csr_array[np.float32]") -> "Csr":
+    def _wrapping(cls, matrix: csr_array[np.float32]) -> Csr:
         # Fixed types, so that each kernel is compiled once.
         return cls(
             matrix.indptr.astype(np.int32, copy=False),
@@ -38,22 +38,22 @@ class Csr(NamedTuple):
     @classmethod
     def summing(
         cls, rows: Ints, columns: Ints, values: Floats | Ints, shape: tuple[int, int]
-    ) -> "Csr":
+    ) -> Csr:
         """Build from entries in any order, adding up those that repeat."""
         return cls.of(csr_array((values.astype(np.float32), (rows, columns)), shape=shape))
 
-    def matrix(self) -> "csr_array[np.float32]":
+    def matrix(self) -> csr_array[np.float32]:
         shape = (len(self.starts) - 1, self.width)
         return csr_array((self.values, self.columns, self.starts), shape=shape)
 
-    def times(self, other: "Csr") -> "Csr":
+    def times(self, other: Csr) -> Csr:
         """The matrix product, with the columns of each row unsorted.
 
         Sorting would double its cost. `find` cannot search the result.
         """
         return Csr._wrapping(self.matrix() @ other.matrix())
 
-    def through(self, rows: Ints, other: "Csr") -> "Csr":
+    def through(self, rows: Ints, other: Csr) -> Csr:
         """The given rows of the product with `other`, unsorted and not summed.
 
         A column appears in a row once for each term of its sum.
@@ -63,7 +63,7 @@ class Csr(NamedTuple):
         values = second.values * np.repeat(first.values, second.lengths())
         return Csr(second.starts[first.starts], second.columns, values, other.width)
 
-    def transposed(self) -> "Csr":
+    def transposed(self) -> Csr:
         return Csr.of(self.matrix().T.tocsr())
 
     def lengths(self) -> Ints:
@@ -78,19 +78,19 @@ class Csr(NamedTuple):
     def column_totals(self) -> Floats:
         return self.matrix().T @ np.ones(len(self.starts) - 1, np.float32)
 
-    def with_values(self, values: Floats) -> "Csr":
+    def with_values(self, values: Floats) -> Csr:
         return self._replace(values=values.astype(np.float32, copy=False))
 
     def weighted_squares(self, weights: Floats) -> Floats:
         """Each row's squared length, with a weight for each column."""
         return self.with_values(self.values**2).matrix() @ weights
 
-    def unit(self) -> "Csr":
+    def unit(self) -> Csr:
         """Each row scaled to length 1."""
         lengths = np.sqrt(self.with_values(self.values**2).totals())
         return self.with_values(self.values / np.repeat(lengths, self.lengths()))
 
-    def take(self, rows: Ints) -> "Csr":
+    def take(self, rows: Ints) -> Csr:
         return Csr(*_taken(self, rows.astype(np.int32, copy=False)), self.width)
 
     def places(self, rows: Ints) -> Ints:
@@ -100,7 +100,7 @@ class Csr(NamedTuple):
         shifts = np.repeat(firsts - np.cumsum(lengths, dtype=np.int32) + lengths, lengths)
         return shifts + np.arange(len(shifts), dtype=np.int32)
 
-    def split(self, row: int) -> tuple["Csr", "Csr"]:
+    def split(self, row: int) -> tuple[Csr, Csr]:
         """The rows before this one, and the others."""
         cut = self.starts[row]
         return (
@@ -108,7 +108,7 @@ class Csr(NamedTuple):
             Csr(self.starts[row:] - cut, self.columns[cut:], self.values[cut:], self.width),
         )
 
-    def keeping(self, kept: Mask) -> "Csr":
+    def keeping(self, kept: Mask) -> Csr:
         """Only the entries for which `kept` holds."""
         # NumPy asks for huge pages, which make large arrays much faster. Numba does not.
         room = int(np.count_nonzero(kept)) + 1
@@ -116,7 +116,7 @@ class Csr(NamedTuple):
         _keep(self, kept, into := Csr(starts, columns, np.empty(room, np.float32), self.width))
         return Csr(starts, columns[:-1], into.values[:-1], self.width)
 
-    def scaled(self, factors: Floats) -> "Csr":
+    def scaled(self, factors: Floats) -> Csr:
         """Each column times its factor, without those whose factor is 0."""
         factors = factors.astype(np.float32)
         kept = self.keeping((factors > 0).take(self.columns))

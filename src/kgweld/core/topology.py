@@ -22,7 +22,7 @@ class Topology(NamedTuple):
     members: Csr  # entry of `role_groups` -> the entities in that role group
 
     @classmethod
-    def of(cls, heads: Ints, relations: Ints, tails: Ints, entities: int, kinds: int) -> "Topology":
+    def of(cls, heads: Ints, relations: Ints, tails: Ints, entities: int, kinds: int) -> Topology:
         # A loop would let an entity vouch for itself.
         heads, relations, tails = (part[heads != tails] for part in (heads, relations, tails))
         source, target = np.concatenate([heads, tails]), np.concatenate([tails, heads])

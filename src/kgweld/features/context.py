@@ -3,7 +3,6 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import TypeAlias
 
 import numpy as np
 
@@ -55,7 +54,7 @@ class Context:
         barred: Candidates,
         many: Side | None,
         workers: Workers,
-    ) -> "Context":
+    ) -> Context:
         rows = Candidates.union(known, held).rows()
         left, right = (
             SideBeliefs(
@@ -90,4 +89,4 @@ class Evidence(ABC):
         """Numbers of about unit size, 0 for no evidence. They do not depend on the other pairs."""
 
 
-EvidenceSource: TypeAlias = Callable[[Context], Evidence]
+type EvidenceSource = Callable[[Context], Evidence]

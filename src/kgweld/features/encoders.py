@@ -1,7 +1,7 @@
 """Names as vectors, from a model that the user chooses."""
 
 from os import PathLike, fspath
-from typing import Any, Protocol, TypeAlias
+from typing import Any, Protocol
 
 import numpy as np
 import polars as pl
@@ -16,7 +16,7 @@ class Encoder(Protocol):
         """An array with one row for each text."""
 
 
-EncoderChoice: TypeAlias = str | PathLike[str] | Encoder
+type EncoderChoice = str | PathLike[str] | Encoder
 
 
 def encoder_name(choice: EncoderChoice) -> str:

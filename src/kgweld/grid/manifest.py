@@ -91,7 +91,7 @@ class Manifest:
     equipment: dict[str, Equipment] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, stored: Mapping[str, Any]) -> "Manifest":
+    def of(cls, stored: Mapping[str, Any]) -> Manifest:
         """Build from the stored JSON.
 
         What an entry leaves out comes from its name, such as `loading:line-1`, or from `USUAL`.

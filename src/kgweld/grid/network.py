@@ -108,7 +108,7 @@ class Grid:
         matrix += matrix.T
         return matrix - np.diag(matrix.sum(axis=1))
 
-    def with_impedances_off(self, share: float, seed: int = 0) -> "Grid":
+    def with_impedances_off(self, share: float, seed: int = 0) -> Grid:
         """The grid with each branch's impedance too high or too low by that share, at random."""
         signs = np.random.default_rng(seed).choice([-1, 1], (len(self.branch), 1))
         branch = self.branch.copy()

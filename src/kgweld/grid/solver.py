@@ -26,15 +26,15 @@ class Points:
     def __len__(self) -> int:
         return len(self.load)
 
-    def __getitem__(self, rows: Ints | Mask | slice) -> "Points":
+    def __getitem__(self, rows: Ints | Mask | slice) -> Points:
         return Points(*(part[rows] for part in vars(self).values()))
 
-    def __setitem__(self, rows: Ints | Mask, others: "Points") -> None:
+    def __setitem__(self, rows: Ints | Mask, others: Points) -> None:
         for name, part in vars(self).items():
             part[rows] = getattr(others, name)
 
     @classmethod
-    def join(cls, parts: list["Points"]) -> "Points":
+    def join(cls, parts: list[Points]) -> Points:
         columns = zip(*(vars(part).values() for part in parts), strict=True)
         return cls(*map(np.concatenate, columns))
 
@@ -53,21 +53,21 @@ class Solved:
     def __len__(self) -> int:
         return len(self.states)
 
-    def __getitem__(self, rows: Ints | Mask | slice) -> "Solved":
+    def __getitem__(self, rows: Ints | Mask | slice) -> Solved:
         return Solved(self.points[rows], self.states[rows], self.flows[rows])
 
-    def __setitem__(self, rows: Ints | Mask, others: "Solved") -> None:
+    def __setitem__(self, rows: Ints | Mask, others: Solved) -> None:
         self.points[rows], self.states[rows], self.flows[rows] = vars(others).values()
 
     @classmethod
-    def join(cls, parts: list["Solved"]) -> "Solved":
+    def join(cls, parts: list[Solved]) -> Solved:
         return cls(
             Points.join([part.points for part in parts]),
             np.concatenate([part.states for part in parts]),
             np.concatenate([part.flows for part in parts]),
         )
 
-    def copy(self) -> "Solved":
+    def copy(self) -> Solved:
         return self[np.arange(len(self))]
 
     @property

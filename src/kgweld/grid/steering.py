@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import TypeAlias
 
 import numpy as np
 
@@ -18,7 +17,7 @@ LEAST_GAIN = 1e-3  # a smaller one is within the error of any model
 TRIAL_VALUES = 1 << 23  # states are steered in batches, whose trials hold so many numbers
 
 # For some states, each action's merit, shaped (states, actions). Only positive ones are tried.
-Ranker: TypeAlias = Callable[[Solved], Floats]
+type Ranker = Callable[[Solved], Floats]
 
 
 @dataclass(frozen=True)

@@ -96,7 +96,7 @@ def json_writer(record: Mapping[str, Any]) -> Writer:
 def _is_own(record: Path) -> bool:
     try:
         return "kgweld" in json.loads(record.read_bytes())
-    except (OSError, ValueError, TypeError):
+    except OSError, ValueError, TypeError:
         return False
 
 

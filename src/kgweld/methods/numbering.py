@@ -27,13 +27,13 @@ class Numbered:
     relations: pl.Series
 
     @classmethod
-    def pair(cls, left: Graph, right: Graph) -> tuple["Numbered", "Numbered"]:
+    def pair(cls, left: Graph, right: Graph) -> tuple[Numbered, Numbered]:
         """Order entities by a hash, with another salt on each side.
 
         Ties then fall the same way whatever the order of rows, and alike ids give nothing away.
         """
 
-        def numbered(graph: Graph, salt: int) -> "Numbered":
+        def numbered(graph: Graph, salt: int) -> Numbered:
             entities = graph.entities.sort(pl.Series(hash_texts(graph.entities["id"], salt)), "id")
             return cls(graph, entities, graph.edges["relation"].unique().sort())
 

@@ -45,7 +45,7 @@ class Problem:
         seeds: pl.DataFrame,
         rejected: pl.DataFrame,
         each: Callable[..., Any] = map,
-    ) -> "Problem":
+    ) -> Problem:
         """`each` maps a function over the two sides."""
         sides = left, right
         return cls(
@@ -59,7 +59,7 @@ class Problem:
             numbered_pairs(rejected, left, right),
         )
 
-    def encoded(self, encoder: Encoder | None) -> "Problem":
+    def encoded(self, encoder: Encoder | None) -> Problem:
         if encoder is None:
             return self
         return replace(self, meanings=encode_names(encoder, self.names))

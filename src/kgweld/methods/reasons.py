@@ -21,7 +21,7 @@ class Reasons:
     @classmethod
     def of(
         cls, pairs: Candidates, evidence: Sequence[Evidence], parts: Floats, prior: Floats
-    ) -> "Reasons":
+    ) -> Reasons:
         """From each measurement's part, shaped (pairs, measurements)."""
         kinds = np.array([each.kind for each in evidence for _ in each.signs])
         by_kind = {str(kind): parts[:, kinds == kind].sum(axis=1) for kind in dict.fromkeys(kinds)}
@@ -32,7 +32,7 @@ class Reasons:
         return cls(pairs, by_kind | {"prior": prior}, fields=fields)
 
     @classmethod
-    def joined(cls, blocks: Sequence["Reasons"]) -> "Reasons":
+    def joined(cls, blocks: Sequence[Reasons]) -> Reasons:
         parts = {kind: np.concatenate([b.parts[kind] for b in blocks]) for kind in blocks[0].parts}
         fields = [block.fields for block in blocks if block.fields is not None]
         pairs = Candidates.joined([block.pairs for block in blocks])

@@ -1,7 +1,6 @@
 """Choosing between the two methods."""
 
 from collections.abc import Callable
-from typing import TypeAlias
 
 from kgweld.core.settings import Method, Settings
 from kgweld.methods.iterative import method as iterative
@@ -11,7 +10,7 @@ from kgweld.runtime.execution import Execution
 from kgweld.runtime.extras import require
 from kgweld.runtime.stages import Stages
 
-Matcher: TypeAlias = Callable[[Problem, Settings, Stages, Execution], Matching]
+type Matcher = Callable[[Problem, Settings, Stages, Execution], Matching]
 
 
 def matcher(settings: Settings) -> Matcher:

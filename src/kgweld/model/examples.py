@@ -29,7 +29,7 @@ class Examples(NamedTuple):
         """For each row, the sum over its example."""
         return np.repeat(np.add.reduceat(of_rows, self.starts[:-1]), np.diff(self.starts))
 
-    def part(self, first: int, last: int) -> "Examples":
+    def part(self, first: int, last: int) -> Examples:
         starts = self.starts[first : last + 1]
         rows = slice(starts[0], starts[-1])
         return Examples(starts - starts[0], *(column[rows] for column in self[1:]))

@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from typing import TypeAlias
 
 import numpy as np
 
@@ -13,7 +12,7 @@ from kgweld.core.settings import Side
 from kgweld.core.topology import Topology
 from kgweld.model.examples import Questions
 
-Graphs: TypeAlias = tuple[Topology, Topology]
+type Graphs = tuple[Topology, Topology]
 
 
 @dataclass(frozen=True)
@@ -28,7 +27,7 @@ class Holdout:
     decoys: Candidates
 
     @classmethod
-    def of(cls, seeds: Candidates, with_decoys: bool) -> "Holdout":
+    def of(cls, seeds: Candidates, with_decoys: bool) -> Holdout:
         """Of a handful of seeds none is withheld, since the loop needs them all to start from."""
         share = PARAMETERS.hidden_share * len(seeds) / (len(seeds) + PARAMETERS.spared_seeds)
         hidden = min(int(share * len(seeds)), PARAMETERS.most_hidden)
@@ -41,7 +40,7 @@ class Holdout:
         )
 
     @classmethod
-    def showing(cls, seeds: Candidates) -> "Holdout":
+    def showing(cls, seeds: Candidates) -> Holdout:
         return cls(seeds, Candidates.none(seeds.shape), Candidates.none(seeds.shape))
 
     def questions(self, overlap: float = 1.0) -> Questions:

@@ -23,7 +23,7 @@ class Model:
         return json.dumps({**vars(self), "scorer": self.scorer.as_json()}, default=asdict)
 
     @classmethod
-    def from_json(cls, text: str) -> "Model":
+    def from_json(cls, text: str) -> Model:
         saved = json.loads(text, object_hook=lambda row: {k: _frozen(v) for k, v in row.items()})
         prior, values = saved["prior"], saved["values"]
         left, right = (WordHabits(**habits) for habits in saved["words"])

@@ -10,7 +10,6 @@ Estimated shares are tempered by `prior_trust`. The scorer's output leaves out a
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import TypeAlias
 
 import numpy as np
 
@@ -21,7 +20,7 @@ from kgweld.core.settings import Side
 from kgweld.model.strata import Strata
 
 NEWTON_STEPS = 7
-BothStrata: TypeAlias = Mapping[Side, Strata]
+type BothStrata = Mapping[Side, Strata]
 
 
 @dataclass(frozen=True)
@@ -33,7 +32,7 @@ class Prior:
     many: Side | None = None  # these entities choose freely, so the others' share does not matter
     caution: float = 0.0  # log-odds from the holdout, which false links cannot confirm
 
-    def fitted(self, beliefs: Candidates, strata: BothStrata) -> "Prior":
+    def fitted(self, beliefs: Candidates, strata: BothStrata) -> Prior:
         """One step of EM, on the beliefs of all the pairs that were weighed."""
         left, right = (_regressed(side, beliefs, strata[side]) for side in Side)
         return replace(self, left=left, right=right)

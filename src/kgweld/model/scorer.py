@@ -30,19 +30,19 @@ class Scorer:
     weights: Floats
 
     @classmethod
-    def untrained(cls, signs: Mapping[str, int], units: int, seed: int = 0) -> "Scorer":
+    def untrained(cls, signs: Mapping[str, int], units: int, seed: int = 0) -> Scorer:
         """Its units are faint and random, so that fitting can take them different ways."""
         weights = np.random.default_rng(seed).normal(0, 0.05, (len(signs) + 1, 1 + units))
         weights[:, 0] = 0
         return cls(signs, weights.astype(np.float32)).monotone()
 
     @classmethod
-    def trained(cls) -> "Scorer":
+    def trained(cls) -> Scorer:
         """With the weights that were trained across many tasks."""
         return _read(Path(os.environ.get(WEIGHTS_VARIABLE, WEIGHTS)))
 
     @classmethod
-    def from_json(cls, saved: Mapping[str, Any]) -> "Scorer":
+    def from_json(cls, saved: Mapping[str, Any]) -> Scorer:
         rows = saved["measurements"]
         weights = [*(row["weights"] for row in rows.values()), saved["constant"]]
         return cls({name: row["sign"] for name, row in rows.items()}, np.array(weights, np.float32))
@@ -55,7 +55,7 @@ class Scorer:
         }
         return {"format": FORMAT_VERSION, "measurements": measurements, "constant": constant}
 
-    def reading(self, signs: Mapping[str, int]) -> "Scorer":
+    def reading(self, signs: Mapping[str, int]) -> Scorer:
         """For these measurements, in this order. The others are 0, and so are new ones' weights."""
         rows = dict(zip(self.signs, self.weights, strict=False))
         weights = [rows.get(name, 0 * self.weights[-1]) for name in signs]
@@ -100,12 +100,12 @@ class Scorer:
         errors[0] = error
         return np.vstack([(errors @ batch.measured).T, errors.sum(axis=1)]) * self._outputs
 
-    def monotone(self) -> "Scorer":
+    def monotone(self) -> Scorer:
         """With 0 for each weight that goes against its measurement's sign."""
         signs = np.outer([*self.signs.values(), 0], self._outputs)
         return replace(self, weights=self.weights * (self.weights * signs >= 0))
 
-    def shifted(self, by: Floats) -> "Scorer":
+    def shifted(self, by: Floats) -> Scorer:
         """The same function of measurements from which `by` was taken away."""
         weights = self.weights.copy()
         weights[-1] += by @ weights[:-1]

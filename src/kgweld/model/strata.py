@@ -25,7 +25,7 @@ class Strata:
     of_entity: Ints
 
     @classmethod
-    def of(cls, graph: Topology, names: pl.Series, values: pl.DataFrame) -> "Strata":
+    def of(cls, graph: Topology, names: pl.Series, values: pl.DataFrame) -> Strata:
         bands = np.minimum(graph.bands(), BANDS - 1)
         patterns = 1 | 2 << bands
         named = pl.DataFrame({"entity": names.is_not_null().arg_true(), "property": "(name)"})

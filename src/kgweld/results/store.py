@@ -41,7 +41,7 @@ class EvidenceStore:
         rejected: pl.DataFrame,
         wanted: list[pl.Series],
         *sides: Numbered,
-    ) -> "EvidenceStore":
+    ) -> EvidenceStore:
         graphs = [side.graph for side in sides]
         reasons = matching.reasons
         pairs = matching.beliefs[
@@ -93,7 +93,7 @@ class EvidenceStore:
         save_archive(path, {"format": str(FORMAT_VERSION), **tables})
 
     @classmethod
-    def load(cls, path: Path) -> "EvidenceStore":
+    def load(cls, path: Path) -> EvidenceStore:
         remedy = "Give a folder that `kgweld align` wrote."
         with open_archive(path, "format", FORMAT_VERSION, remedy) as archive:
             store = cls(*(pl.read_parquet(archive.read(f"{f.name}.parquet")) for f in fields(cls)))

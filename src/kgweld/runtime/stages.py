@@ -3,9 +3,8 @@
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TypeAlias
 
-Progress: TypeAlias = Callable[[str, int, int], None]  # stage, steps done, steps in all
+type Progress = Callable[[str, int, int], None]  # stage, steps done, steps in all
 
 
 class Stages:

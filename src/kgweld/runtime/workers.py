@@ -3,10 +3,9 @@
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from operator import call
-from typing import Any, TypeAlias, TypeVar
+from typing import Any
 
-Handle: TypeAlias = Any  # stands for a value that the workers hold, as an argument of a task
-Result = TypeVar("Result")
+type Handle = Any  # stands for a value that the workers hold, as an argument of a task
 
 SMALLEST_BLOCK, FEWEST_BLOCKS, MOST_BLOCKS = 1024, 4, 256
 
@@ -30,11 +29,13 @@ class Workers:
     def gather(self, handles: Iterable[Handle]) -> list[Any]:
         return [_value(handle) for handle in handles]
 
-    def map_blocks(self, function: Callable[[slice], Result], rows: int) -> list[Result]:
+    def map_blocks[Result](self, function: Callable[[slice], Result], rows: int) -> list[Result]:
         shared = self.share(function)
         return self.gather([self.submit(call, shared, block) for block in blocks(rows)])
 
-    def here(self, function: Callable[..., Result], *columns: Iterable[Any]) -> list[Result]:
+    def here[Result](
+        self, function: Callable[..., Result], *columns: Iterable[Any]
+    ) -> list[Result]:
         """`map`, always in this process, for work that is not worth sending."""
         return list(self._pool.map(function, *columns))
 

@@ -32,7 +32,7 @@ class Rule:
         ]
         return " and ".join([self.limit, *words])
 
-    def translated(self, names: Mapping[str, str]) -> "Rule":
+    def translated(self, names: Mapping[str, str]) -> Rule:
         indicator, _, side = self.limit.rpartition(" too ")
         return replace(
             self,

@@ -36,7 +36,7 @@ class EdgeValues:
         self.bags = tf_idf([Tokens.joined(held)], sum(shape))  # all the values around each entity
 
     @classmethod
-    def of(cls, values: tuple[pl.DataFrame, ...], shape: tuple[int, int]) -> "EdgeValues | None":
+    def of(cls, values: tuple[pl.DataFrame, ...], shape: tuple[int, int]) -> EdgeValues | None:
         """None if the graphs have no values in common."""
         if not all(rows.height for rows in values):
             return None
@@ -98,7 +98,7 @@ class _Ties(NamedTuple):
     holders: Csr
 
     @classmethod
-    def of(cls, rows: pl.DataFrame, count: int) -> "_Ties":
+    def of(cls, rows: pl.DataFrame, count: int) -> _Ties:
         keys = rows["neighbour"].to_numpy().astype(np.int64) << 32 | rows["token"].to_numpy()
         keys, tie, holders = np.unique(keys, return_inverse=True, return_counts=True)
         held = Csr.summing(
@@ -106,7 +106,7 @@ class _Ties(NamedTuple):
         )
         return cls(keys, held, held.transposed())
 
-    def translation(self, side: SideBeliefs, other: "_Ties") -> Csr:
+    def translation(self, side: SideBeliefs, other: _Ties) -> Csr:
         """Tie -> the other graph's ties with the same value and a matching neighbour."""
         matches = side.likely.take(self.keys >> 32)
         keys = (

@@ -12,6 +12,7 @@ from kgweld.core.sparse import AHEAD, FILTER_SIZE, Csr, entries, find, length, v
 from kgweld.core.topology import Topology
 from kgweld.features.context import AGAINST, EITHER, FOR, Context, Evidence, SideBeliefs
 from kgweld.features.structure.footing import footings
+from kgweld.features.structure.overall import overall_fit
 from kgweld.features.structure.role_groups import search_through_role_groups
 
 
@@ -65,6 +66,10 @@ class NeighbourEvidence(Evidence):
             "right unmatched": EITHER,
             "degree gap": EITHER,
             "unmatched gap": EITHER,
+            "graphs: matched": EITHER,
+            "graphs: closed cycles": FOR,
+            "graphs: open cycles": AGAINST,
+            "graphs: like degrees": EITHER,
         }
     )
 
@@ -79,6 +84,7 @@ class NeighbourEvidence(Evidence):
         self._left_totals = _totals(context.left, context.right, self._left.surprise)
         self._right_totals = _totals(context.right, context.left, self._right.surprise)
         self._footings = footings(context, self._left.rarity)
+        self._overall = overall_fit(context)
 
     def searches(self, backwards: bool) -> list[Search]:
         agreement = self._agreement.transposed() if backwards else self._agreement
@@ -114,6 +120,7 @@ class NeighbourEvidence(Evidence):
             "right unmatched": _log1p(right.unmatched),
             "degree gap": np.abs(_log1p(left.degree) - _log1p(right.degree)),
             "unmatched gap": np.abs(_log1p(left.unmatched) - _log1p(right.unmatched)),
+            **{name: np.full(len(pairs), figure) for name, figure in self._overall.items()},
         }
 
 

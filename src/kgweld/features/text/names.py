@@ -123,7 +123,7 @@ class SoundEvidence(Evidence):
             names.is_latin,
         )
 
-    def __call__(self, context: Context) -> "SoundEvidence":
+    def __call__(self, context: Context) -> SoundEvidence:
         return self
 
     def measure(self, pairs: Candidates) -> dict[str, Floats]:

@@ -28,7 +28,7 @@ class Sided(NamedTuple):
     right: Csr
 
     @classmethod
-    def of(cls, vectors: Csr, first_right: int) -> "Sided":
+    def of(cls, vectors: Csr, first_right: int) -> Sided:
         return cls(*vectors.split(first_right))
 
     def dots(self, pairs: Candidates) -> Floats:
@@ -45,7 +45,7 @@ class Sided(NamedTuple):
     def compare(self, pairs: Candidates) -> tuple[Floats, Floats]:
         return self.held(pairs), self.dots(pairs)
 
-    def exclusive(self, many: Side | None) -> "Sided":
+    def exclusive(self, many: Side | None) -> Sided:
         """Vectors whose dot product adds 1 / (left holders * right holders) for a shared token.
 
         The holders on the `many` side count as one, since they may all be right.
@@ -77,7 +77,7 @@ class Similarity:
         alike: Candidates,
         many: Side | None,
         workers: Workers,
-    ) -> "Similarity":
+    ) -> Similarity:
         cosines = workers.here(
             lambda some: vectors.compare(alike[some])[1], blocks(len(alike), 16_384)
         )

@@ -23,7 +23,7 @@ class Tokens(NamedTuple):
     hashes: Ints
 
     @classmethod
-    def joined(cls, parts: list["Tokens"]) -> "Tokens":
+    def joined(cls, parts: list[Tokens]) -> Tokens:
         nothing = cls(np.empty(0, np.int32), np.empty(0, np.uint32))
         return cls(*map(np.concatenate, zip(nothing, *parts, strict=True)))
 

@@ -90,7 +90,7 @@ class Words:
             columns_of(hash_words(self.words), records.left),
         )
 
-    def evidence(self, habits: tuple[WordHabits, WordHabits]) -> "WordEvidence":
+    def evidence(self, habits: tuple[WordHabits, WordHabits]) -> WordEvidence:
         return WordEvidence(self, *map(self._wording, self.names, self.records, habits))
 
     def learnt(self, links: Candidates) -> tuple[WordHabits, WordHabits]:
@@ -196,7 +196,7 @@ class WordEvidence(Evidence):
         self._is_numbered = words.is_numbered
         self._left, self._right, self._spellings = left, right, words.spellings
 
-    def __call__(self, context: Context) -> "WordEvidence":
+    def __call__(self, context: Context) -> WordEvidence:
         return self
 
     def measure(self, pairs: Candidates) -> dict[str, Floats]:

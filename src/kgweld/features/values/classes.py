@@ -28,7 +28,7 @@ class Sorts(NamedTuple):
     right: Ints
 
     @classmethod
-    def of(cls, values: tuple[pl.DataFrame, pl.DataFrame], shape: tuple[int, int]) -> "Sorts":
+    def of(cls, values: tuple[pl.DataFrame, pl.DataFrame], shape: tuple[int, int]) -> Sorts:
         sorts = [np.zeros(count, np.int8) for count in shape]
         for own, rows in zip(sorts, values, strict=True):
             rows = rows.filter(property=RDF_TYPE)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, ClassVar, TypeAlias
+from typing import Any, ClassVar
 
 import numpy as np
 import polars as pl
@@ -80,7 +80,7 @@ class Categories:
     @classmethod
     def of(
         cls, left: Field, right: Field, texts: pl.Series, translations: tuple[tuple[str, str], ...]
-    ) -> "Categories":
+    ) -> Categories:
         first, second = (
             texts.search_sorted(
                 pl.Series([pair[side] for pair in translations], dtype=pl.String)
@@ -108,7 +108,7 @@ class Numbers:
     quantiles: tuple[Floats, Floats]  # shaped like each field's values
 
     @classmethod
-    def scaled(cls, left: Field, right: Field, factor: float) -> "Numbers":
+    def scaled(cls, left: Field, right: Field, factor: float) -> Numbers:
         ours, theirs = left.values * factor, right.values
         pooled = np.sort(np.concatenate([ours[:, 0], theirs[:, 0]]))
         # Few knots, so that two values are not close merely for having none between them.
@@ -133,7 +133,7 @@ class Vectors:
     points: tuple[Floats, Floats]  # the fields' values, in one space
 
     @classmethod
-    def of(cls, left: Field, right: Field, turned: bool = False) -> "Vectors":
+    def of(cls, left: Field, right: Field, turned: bool = False) -> Vectors:
         """`turned` is for places of which one gives its longitude first."""
         ours, theirs = left.values, right.values[:, :: -1 if turned else 1]
         if ours.shape[1] > 3:
@@ -151,7 +151,7 @@ class Vectors:
         return min(self.points[0].shape[1], 10)
 
     @classmethod
-    def bundling(cls, numbers: list[Numbers]) -> "Vectors":
+    def bundling(cls, numbers: list[Numbers]) -> Vectors:
         left = _side_by_side([each.left for each in numbers], [each.factor for each in numbers])
         right = _side_by_side([each.right for each in numbers], [1.0] * len(numbers))
         return cls.of(left, right)
@@ -170,7 +170,7 @@ class Vectors:
         return Candidates.of(*ends, 1.0, shape)
 
 
-Comparison: TypeAlias = Texts | Codes | Categories | Numbers | Vectors
+type Comparison = Texts | Codes | Categories | Numbers | Vectors
 
 
 def find_translations(ours: Ints, theirs: Ints, texts: pl.Series) -> tuple[tuple[str, str], ...]:

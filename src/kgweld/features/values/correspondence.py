@@ -35,7 +35,7 @@ class Correspondence:
     unrelated: UDistribution
 
     @classmethod
-    def of(cls, comparison: Comparison, samples: int) -> "Correspondence":
+    def of(cls, comparison: Comparison, samples: int) -> Correspondence:
         sizes = len(comparison.left.entities), len(comparison.right.entities)
         pairs = random_pairs(sizes, samples)
         distances = comparison.distance(pairs.left, pairs.right)

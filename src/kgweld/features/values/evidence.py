@@ -39,7 +39,7 @@ class ValueEvidence(Evidence):
         }
     )
 
-    def __call__(self, context: Context) -> "ValueEvidence":
+    def __call__(self, context: Context) -> ValueEvidence:
         return self
 
     def measure(self, pairs: Candidates) -> dict[str, Floats]:

@@ -95,7 +95,7 @@ class Fields:
         meanings: tuple[Floats, Floats] | None,
         pins: Collection[tuple[str, str]],
         workers: Workers,
-    ) -> "Fields | None":
+    ) -> Fields | None:
         """None if there is nothing but names to compare."""
         kept = []
         for own, other in ((0, 1), (1, 0)):

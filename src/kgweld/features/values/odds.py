@@ -38,7 +38,7 @@ class UDistribution:
     power: float  # below it, the share is taken to shrink as this power of the distance
 
     @classmethod
-    def of(cls, distances: Floats, entities: int, dimensions: int) -> "UDistribution":
+    def of(cls, distances: Floats, entities: int, dimensions: int) -> UDistribution:
         """`entities` is the larger side's count, so one pair in that many may be counterparts.
 
         The power is estimated, and is at most the number of `dimensions` that the values fill.
@@ -81,7 +81,7 @@ class MDistribution:
 
     shares: Floats
 
-    def fitted(self, chance: Chance, members: Floats) -> "MDistribution":
+    def fitted(self, chance: Chance, members: Floats) -> MDistribution:
         """By EM, with this one as the prior. `members` weighs each pair."""
         closer, tied = (part[:, None] for part in chance)
         likelihoods = np.clip(SCALES - closer, 0, tied) / SCALES

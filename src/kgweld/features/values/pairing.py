@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import astuple
 from functools import partial
 from itertools import product
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
@@ -25,7 +25,7 @@ from kgweld.features.values.correspondence import Correspondence, shared_rows
 from kgweld.features.values.field_pairs import FieldPair
 from kgweld.features.values.fields import Field, Fields, Form
 
-Pins: TypeAlias = Collection[tuple[str, str]]
+type Pins = Collection[tuple[str, str]]
 
 MOST_LINKS, SAMPLES = 600, 2000  # in one trial
 MOST_TEXT_TRIALS = 200

@@ -28,7 +28,7 @@ class Weighing:
         return [each.comparison for each in self.correspondences]
 
     @classmethod
-    def of(cls, correspondences: list[Correspondence], links: Candidates) -> "Weighing":
+    def of(cls, correspondences: list[Correspondence], links: Candidates) -> Weighing:
         """Before anything is learnt about counterparts. The `links` are no random pairs."""
         count = len(correspondences)
         weighing = cls(correspondences, np.eye(count), [each.expected for each in correspondences])
@@ -42,7 +42,7 @@ class Weighing:
         )
         return replace(weighing, repeats=np.maximum(repeats, np.eye(count)).round(3))
 
-    def learnt(self, links: Candidates, workers: Workers) -> "Weighing":
+    def learnt(self, links: Candidates, workers: Workers) -> Weighing:
         """From links that are scored by their weight as examples."""
         counterparts = workers.here(
             lambda each: each.compare(links).closeness(links.score), self.correspondences

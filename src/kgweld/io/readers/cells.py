@@ -39,7 +39,7 @@ class Cells:
     def first_row(self) -> list[str]:
         return [(cell or "").strip() for cell in self.frame.row(0)]
 
-    def with_header(self) -> "Cells":
+    def with_header(self) -> Cells:
         """Take the first row for the column names."""
         names: list[str] = []
         header, rest = self.first_row(), Cells(self.frame[1:], self.lines[1:], self.named)
@@ -61,7 +61,7 @@ class Cells:
         indexes = [column for column in self.frame if re.match(INDEX, column.name)]
         return [index.name for index in indexes if index.str.contains(r"^\d+$").all()]
 
-    def where(self, rows: pl.Series) -> "Cells":
+    def where(self, rows: pl.Series) -> Cells:
         return replace(self, frame=self.frame.filter(rows), lines=self.lines.filter(rows))
 
 

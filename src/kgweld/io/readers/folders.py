@@ -7,7 +7,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 from zipfile import BadZipFile, ZipFile
 
 from kgweld.core.errors import InputError
@@ -16,7 +16,6 @@ from kgweld.io.readers.limits import DEEPEST_ARCHIVE, check_unpacked
 
 PROSE = ("readme", "license", "licence", "notice", "changelog", "conflicts.csv")
 ZIP_ERRORS = (BadZipFile, EOFError, RuntimeError, OSError, ValueError, zlib.error, lzma.LZMAError)
-Result = TypeVar("Result")
 
 
 class Member(NamedTuple):
@@ -88,7 +87,7 @@ def _is_archive(path: Path) -> bool:
     return path.suffix.lower() == ".zip"
 
 
-def _unzipping(path: Path, action: Callable[[], Result]) -> Result:
+def _unzipping[Result](path: Path, action: Callable[[], Result]) -> Result:
     try:
         return action()
     except ZIP_ERRORS as error:

@@ -96,6 +96,6 @@ def _listed(text: str) -> list[str]:
     """
     try:
         values = json.loads(text) if text.startswith('["') else [text]
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return [text]
     return values if all(isinstance(value, str) for value in values) else [text]

@@ -25,7 +25,7 @@ class Triples(NamedTuple):
     relations: tuple[int, int]  # how many each graph has
 
     @classmethod
-    def of(cls, graphs: tuple[Topology, Topology], device: torch.device) -> "Triples":
+    def of(cls, graphs: tuple[Topology, Topology], device: torch.device) -> Triples:
         parts, entities, roles = [], 0, 0
         for graph in graphs:
             edge = graph.roles.row_of_entries()

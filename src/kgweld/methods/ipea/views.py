@@ -22,7 +22,7 @@ class View:
     exact: Csr | None = None  # the sparse vectors, if `vectors` is their projection
 
     @classmethod
-    def projecting(cls, exact: Csr, width: int, device: torch.device) -> "View":
+    def projecting(cls, exact: Csr, width: int, device: torch.device) -> View:
         """A view of sparse vectors, randomly projected to the shape (entities, width).
 
         A random projection roughly keeps cosines, which is enough to search and to attend by.

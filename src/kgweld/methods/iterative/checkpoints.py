@@ -50,7 +50,7 @@ class Checkpoints:
         try:
             with np.load(self._folder / NAME) as file:
                 arrays = dict(file)
-        except (OSError, ValueError, EOFError, BadZipFile):
+        except OSError, ValueError, EOFError, BadZipFile:
             return None
         if arrays["key"] != self._key:
             raise InputError(

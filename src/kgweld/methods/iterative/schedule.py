@@ -22,7 +22,7 @@ class Schedule:
     round: int = 0  # within the phase
     done: int = 0  # rounds in all
 
-    def after(self, before: float, now: float) -> "Schedule":
+    def after(self, before: float, now: float) -> Schedule:
         """What follows a round that took the total belief from `before` to `now`."""
         fewest, most = ROUNDS[self.phase]
         is_changing = abs(now - before) > PARAMETERS.steady * before + 0.5

@@ -32,9 +32,13 @@ def install(extras: str) -> None:
         preferred = "python" + (ROOT / ".python-version").read_text().strip()
         maker = shutil.which(preferred) or sys.executable
         subprocess.run([maker, "-m", "venv", ENVIRONMENT], cwd=ROOT, check=True)
-    # Only development is pinned: the pins may have no wheels for a user's Python.
-    pins = ["-c", "constraints.txt"] if extras else []
-    python("-m", "pip", "install", "--quiet", *pins, "-e", f".{extras}")
+    # Only development is pinned. It is gigabytes, which uv unpacks several times faster than pip.
+    if extras:
+        python("-m", "pip", "install", "--quiet", "-c", "constraints.txt", "uv")
+        pinned = ["-c", "constraints.txt", "-e", f".{extras}"]
+        python("-m", "uv", "pip", "install", "--quiet", "--python", str(PYTHON), *pinned)
+    else:
+        python("-m", "pip", "install", "--quiet", "-e", ".")
     stamp.write_bytes(wanted)
 
 

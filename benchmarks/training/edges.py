@@ -13,6 +13,7 @@ from training.reports import Members
 from training.things import Thing
 
 SHAPES = ("hubs", "hubs", "near", "near", "family", "tree", "friends")
+SCATTER = 7919  # a prime, so that hubs lie in every region
 
 
 class Edge(NamedTuple):
@@ -74,7 +75,7 @@ def _of_any_shape(dice: random.Random, things: list[Thing]) -> list[Edge]:
                     "near": place + dice.gauss(0, reach),
                     "family": things[head].family,
                     "tree": place / (1 + skew) + dice.random(),
-                }.get(shape, dice.random() ** skew * len(heads))
+                }.get(shape, int(dice.random() ** skew * len(heads)) * SCATTER)
                 tail = tails[int(home * len(tails) / len(heads)) % len(tails)]
                 if shape == "friends" and around[head] and dice.random() < 0.7:
                     tail = dice.choice(around[dice.choice(around[head])])

@@ -42,10 +42,11 @@ def _lots(dice: random.Random, things: list[Thing], edges: list[Edge]) -> list[f
     """Two sources share things at random, or the famous ones, or those of one region."""
     degrees = Counter(end for edge in edges for end in (edge.head, edge.tail))
     way = dice.choice(["random", "random", "fame", "region"])
+    centre = dice.randrange(len(things))
     merits = [
         {
             "fame": -np.log(1 + degrees[number]) + dice.gauss(0, 0.5),
-            "region": thing.family + dice.gauss(0, 5),
+            "region": abs(thing.family - centre + dice.gauss(0, 5)),
         }.get(way, dice.random())
         for number, thing in enumerate(things)
     ]

@@ -3,6 +3,7 @@ import numpy as np
 from kgweld.core.candidates import Candidates
 from kgweld.core.topology import Topology
 from kgweld.model.holdout import Holdout
+from kgweld.model.overlap import Overlap
 
 
 def diagonal(count, size):
@@ -28,7 +29,7 @@ def test_leaves_that_fare_worse_than_hubs_are_no_sign_of_little_overlap():
 
     def caution(seeds):
         holdout = Holdout.of(seeds, with_decoys=True)
-        return holdout.caution(holdout.hidden, (graph, graph))
+        return Overlap((graph, graph)).caution(holdout, holdout.hidden, 9)
 
     assert caution(everyone[:200]) == 0
     assert caution(everyone[everyone.left % 10 == 0]) < -2

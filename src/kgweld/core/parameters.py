@@ -54,6 +54,10 @@ class Parameters:
     kind_axes: int = 16
     # Links that are imagined to show no likeness in kind, so that a few cannot make any up.
     kind_doubt: float = 30.0
+    # An entity next to more seeds than this is not counted as the centre of their wedges.
+    widest_wedge: int = 10
+    # Edges and wedges that are imagined beside the seeds' own, and the share of them that is kept.
+    fit_doubt: tuple[float, float] = (3.0, 0.7)
     # Equal shapes are anchors if chance explains at most this share of them, and of a few more.
     chance_shapes: float = 0.1
     # A property of edges is compared if the other graph has this share of its values.
@@ -149,7 +153,11 @@ class Parameters:
     # A few firm beliefs give a wild estimate of overlap, so some are imagined, with this overlap.
     firm_doubt: float = 3.0
     imagined_overlap: float = 0.2
-    # Decoys that earn that estimate half of its trust.
+    # Without names, so many are imagined with the overlap that the seeds' wedges show.
+    wedge_trust: float = 10.0
+    # Graphs that model their edges differently lose every wedge, so less is not believed.
+    least_wedge_overlap: float = 0.08
+    # Decoys that earn the estimate half of its trust.
     holdout_doubt: float = 5.0
     # Rounds before it counts, or caution would keep a few seeds from ever spreading.
     wary_from: int = 3

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kgweld.core.kernels import Floats, Ints
+from kgweld.core.kernels import Floats, Ints, Mask
 from kgweld.core.sparse import Csr
 
 
@@ -38,6 +38,16 @@ class Topology(NamedTuple):
         return cls(
             neighbours.with_values(np.ones(len(neighbours.columns))), roles, role_groups, members
         )
+
+    def without(self, entities: Mask) -> Topology:
+        """With no edge at these entities."""
+        if not (entities & (self.degrees() > 0)).any():
+            return self
+        entry, role = self.roles.row_of_entries(), self.roles.columns
+        heads, tails = self.neighbours.row_of_entries()[entry], self.neighbours.columns[entry]
+        kept = (role % 2 == 0) & ~entities[heads] & ~entities[tails]
+        sizes = len(entities), self.roles.width // 2
+        return Topology.of(heads[kept], role[kept] // 2, tails[kept], *sizes)
 
     def degrees(self) -> Floats:
         return self.neighbours.lengths().astype(np.float32)

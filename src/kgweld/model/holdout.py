@@ -17,7 +17,7 @@ type Graphs = tuple[Topology, Topology]
 
 @dataclass(frozen=True)
 class Holdout:
-    """Hidden pairs must be found again. Decoy pairs are forbidden, which orphans both their ends.
+    """Hidden pairs must be found again. A decoy pair loses one end, which orphans the other.
 
     Seeds all have a counterpart, so without decoys the scorer would learn to link everything.
     """
@@ -47,12 +47,22 @@ class Holdout:
         """The hidden seeds, and decoys in the proportion that orphans seem to have."""
         # Squared, since entities that are merely harder than seeds also look a little like decoys.
         odds = max((1 / overlap - 1) ** 2, PARAMETERS.decoys_per_hidden[0])
-        asked = Candidates.union(self.hidden, self.decoys[: math.ceil(odds * len(self.hidden))])
-        return Questions(asked.ends(), self.hidden, asked.ends())
+        decoys = self.decoys[: math.ceil(2 * odds * len(self.hidden))]
+        ends, absent = Candidates.union(self.hidden, decoys).ends(), self.absent()
+        asked = ends[0] & ~absent[0], ends[1] & ~absent[1]
+        return Questions(asked, self.hidden, asked)
 
-    def wider_questions(self, beliefs: Candidates, graphs: Graphs) -> Questions:
+    def absent(self) -> tuple[Mask, Mask]:
+        """The ends that the decoys lose, with their edges."""
+        return self.orphaned(Side.RIGHT).ends()[0], self.orphaned(Side.LEFT).ends()[1]
+
+    def orphaned(self, side: Side) -> Candidates:
+        """The decoys that keep their end on this side."""
+        return self.decoys[int(side == Side.LEFT) :: 2]
+
+    def wider_questions(self, overlap: float, graphs: Graphs) -> Questions:
         """The same, and stand-ins whose answer is not known."""
-        questions = self.questions(self.overlap(beliefs, graphs))
+        questions = self.questions(overlap)
         left, right = map(self._with_stand_ins, Side, questions.asked, graphs)
         return questions._replace(asked=(left, right))
 
@@ -61,43 +71,13 @@ class Holdout:
 
         What is learnt from hubs would otherwise be applied to leaves.
         """
-        bands, is_other = graph.bands(), self._others(side)
+        bands, is_other = graph.bands(), self.others(side)
         seeds, others = (np.bincount(bands, each) for each in (asked, is_other))
         lacking = PARAMETERS.stand_ins * (asked.sum() * others / max(others.sum(), 1) - seeds)
         # Entities are numbered at random.
         lot = (1 + np.arange(len(bands))) / len(bands)
         return asked | is_other & (lot * others[bands] < lacking[bands] - 1e-6)
 
-    def _others(self, side: Side) -> Mask:
+    def others(self, side: Side) -> Mask:
+        """The entities that are no seeds."""
         return ~Candidates.joined(list(vars(self).values())).ends()[side == Side.RIGHT]
-
-    def overlap(self, beliefs: Candidates, graphs: Graphs) -> float:
-        """Where the other entities lie between decoys (0) and hidden seeds (1) in firm belief."""
-        # A small graph inside a large one overlaps fully, however many the large one leaves over.
-        overlap = max(self._overlap(beliefs, side) for side in Side)
-        overlap = min(max(overlap, PARAMETERS.overlap_range[0]), 1)
-        # Leaves fare worse than hubs at any overlap.
-        return overlap ** min(map(self._typicality, Side, graphs))
-
-    def caution(self, beliefs: Candidates, graphs: Graphs) -> float:
-        """Log-odds to add where the other entities fare no better than decoys."""
-        trust = len(self.decoys) / (len(self.decoys) + PARAMETERS.holdout_doubt)
-        shortfall = min(self.overlap(beliefs, graphs) / PARAMETERS.wary_overlap, 1)
-        return PARAMETERS.wariness * trust * math.log(shortfall)
-
-    def _overlap(self, beliefs: Candidates, side: Side) -> float:
-        # Only near certainty counts, since even orphans gather many faint beliefs.
-        firm = beliefs.scored(beliefs.score**4).totals(side)
-        hidden, decoys = (firm[getattr(each, side)] for each in (self.hidden, self.decoys))
-        others = firm[self._others(side)]
-        low, own, high = (each.sum() / max(len(each), 1) for each in (decoys, others, hidden))
-        doubt = PARAMETERS.firm_doubt / max(len(hidden), 1)
-        return float(
-            (own - low + doubt * PARAMETERS.imagined_overlap) / (max(high - low, 0) + doubt)
-        )
-
-    def _typicality(self, side: Side, graph: Topology) -> float:
-        """1 if the seeds have the degrees of the other entities, and 0 if they have none."""
-        bands, is_other = graph.bands(), self._others(side)
-        seeds, others = (np.bincount(bands, e) / max(e.sum(), 1) for e in (~is_other, is_other))
-        return float(np.minimum(seeds, others).sum())

@@ -20,7 +20,7 @@ def footings(context: Context, rarity: Floats) -> Floats:
     partners, beliefs = np.full(len(rarity), -1, np.int32), np.zeros_like(rarity)
     partners[best.left], beliefs[best.left] = best.right, best.score
     edges = left.graph.neighbours
-    kept = kept_edges(edges, context.right.graph.neighbours, partners)
+    kept = _kept_edges(edges, context.right.graph.neighbours, partners)
     back = edges.keeping(kept).with_values(np.zeros(kept.sum()))
     # The kept edges run both ways, so their order by neighbour gives each one's reverse.
     reverse = np.argsort(back.columns, kind="stable")
@@ -31,7 +31,7 @@ def footings(context: Context, rarity: Floats) -> Floats:
 
 
 @kernel
-def kept_edges(left: Csr, right: Csr, partners: Ints) -> Mask:
+def _kept_edges(left: Csr, right: Csr, partners: Ints) -> Mask:
     kept = np.zeros(len(left.columns), np.bool_)
     for entity, partner in enumerate(partners):
         if partner >= 0:

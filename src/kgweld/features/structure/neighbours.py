@@ -12,7 +12,6 @@ from kgweld.core.sparse import AHEAD, FILTER_SIZE, Csr, entries, find, length, v
 from kgweld.core.topology import Topology
 from kgweld.features.context import AGAINST, EITHER, FOR, Context, Evidence, SideBeliefs
 from kgweld.features.structure.footing import footings
-from kgweld.features.structure.overall import overall_fit
 from kgweld.features.structure.role_groups import search_through_role_groups
 
 
@@ -23,6 +22,7 @@ class Weighted(NamedTuple):
     matches: Csr
     rarity: Floats  # per entity: a hub says little as a neighbour
     surprise: Floats  # per edge: how odd it would be for the other graph to lack it
+    exclusiveness: Floats  # per role: the share of its edges that are alone in their role group
 
 
 class Both(NamedTuple):
@@ -54,6 +54,7 @@ class NeighbourEvidence(Evidence):
             "shared on a firm footing": FOR,
             "few others on a firm footing": FOR,
             "narrowed down": FOR,
+            "shared by exclusive relations": FOR,
             "shared by chance": EITHER,
             "shared beyond chance": FOR,
             "left share": FOR,
@@ -66,10 +67,6 @@ class NeighbourEvidence(Evidence):
             "right unmatched": EITHER,
             "degree gap": EITHER,
             "unmatched gap": EITHER,
-            "graphs: matched": EITHER,
-            "graphs: closed cycles": FOR,
-            "graphs: open cycles": AGAINST,
-            "graphs: like degrees": EITHER,
         }
     )
 
@@ -84,7 +81,6 @@ class NeighbourEvidence(Evidence):
         self._left_totals = _totals(context.left, context.right, self._left.surprise)
         self._right_totals = _totals(context.right, context.left, self._right.surprise)
         self._footings = footings(context, self._left.rarity)
-        self._overall = overall_fit(context)
 
     def searches(self, backwards: bool) -> list[Search]:
         agreement = self._agreement.transposed() if backwards else self._agreement
@@ -95,7 +91,7 @@ class NeighbourEvidence(Evidence):
         shared, rare, alike, exclusive, strongest, left_kept, right_kept, *more = (
             _shared_neighbours(both, pairs.left, pairs.right).T
         )
-        firm, firm_exclusive, narrowed = more
+        firm, firm_exclusive, narrowed, by_rule = more
         left = Totals(*self._left_totals.take(pairs.left, axis=0).T.copy())
         right = Totals(*self._right_totals.take(pairs.right, axis=0).T.copy())
         chance = np.sqrt(left.chance * right.degree * right.chance * left.degree)
@@ -108,6 +104,7 @@ class NeighbourEvidence(Evidence):
             "shared on a firm footing": _log1p(2 * firm),
             "few others on a firm footing": _log1p(3 * firm_exclusive),
             "narrowed down": _log1p(narrowed / 3),
+            "shared by exclusive relations": _log1p(3 * by_rule),
             "shared by chance": _log1p(chance),
             "shared beyond chance": _log1p((shared - chance) / np.sqrt(chance + 1)),
             "left share": shared / (left.matched + 0.5),
@@ -120,7 +117,6 @@ class NeighbourEvidence(Evidence):
             "right unmatched": _log1p(right.unmatched),
             "degree gap": np.abs(_log1p(left.degree) - _log1p(right.degree)),
             "unmatched gap": np.abs(_log1p(left.unmatched) - _log1p(right.unmatched)),
-            **{name: np.full(len(pairs), figure) for name, figure in self._overall.items()},
         }
 
 
@@ -133,7 +129,14 @@ def _weighted(side: SideBeliefs, support: Csr, edges: Floats) -> Weighted:
     kept = np.minimum((support.maxima() + 0.5) / (edges + 2), 0.95)
     roles = side.graph.roles
     surprise = roles.with_values(-np.log(1 - kept)[roles.columns]).maxima()
-    return Weighted(side.graph, side.matches, 1 / np.log2(2 + side.graph.degrees()), surprise)
+    groups = side.graph.role_groups
+    alone, members = (
+        np.bincount(groups.columns, each, groups.width)
+        for each in (groups.values == 1, groups.values)
+    )
+    exclusiveness = (alone / (members + 1)).astype(np.float32)
+    rarity = 1 / np.log2(2 + side.graph.degrees())
+    return Weighted(side.graph, side.matches, rarity, surprise, exclusiveness)
 
 
 def _totals(side: SideBeliefs, other: SideBeliefs, surprise: Floats) -> Floats:
@@ -155,8 +158,8 @@ def _totals(side: SideBeliefs, other: SideBeliefs, surprise: Floats) -> Floats:
 
 @kernel
 def _shared_neighbours(both: Both, lefts: Ints, rights: Ints) -> Floats:
-    """Ten sums per pair, over each left neighbour that matches a right neighbour."""
-    left, right, sums = both.left, both.right, np.zeros((len(lefts), 10), np.float32)
+    """Eleven sums per pair, over each left neighbour that matches a right neighbour."""
+    left, right, sums = both.left, both.right, np.zeros((len(lefts), 11), np.float32)
     left_edges, right_edges = left.graph.neighbours, right.graph.neighbours
     reached_by = np.full(FILTER_SIZE, -1, np.int32)
     reach = 0
@@ -224,12 +227,15 @@ def _add(
 ) -> None:
     left, right, agreement, footings = both
     left_roles, right_roles = left.graph.roles, right.graph.roles
-    alike = exclusive = 0.0
+    alike = exclusive = by_rule = 0.0
     for ours in entries(left_roles, left_edge):
         for theirs in entries(right_roles, right_edge):
             agrees = value_at(agreement, left_roles.columns[ours], right_roles.columns[theirs])
             group_size = np.sqrt(left_roles.values[ours] * right_roles.values[theirs])
             alike, exclusive = max(alike, agrees), max(exclusive, agrees / group_size)
+            rule = left.exclusiveness[left_roles.columns[ours]]
+            rule *= right.exclusiveness[right_roles.columns[theirs]]
+            by_rule = max(by_rule, agrees * rule / group_size)
     left_rarity = left.rarity[left.graph.neighbours.columns[left_edge]]
     right_rarity = right.rarity[right.graph.neighbours.columns[right_edge]]
     sums[pair, 0] += belief
@@ -242,3 +248,4 @@ def _add(
     sums[pair, 7] += belief * footings[left_edge]
     sums[pair, 8] += belief * footings[left_edge] * exclusive
     sums[pair, 9] += belief * np.log(1 + 300 * exclusive)
+    sums[pair, 10] += belief * by_rule

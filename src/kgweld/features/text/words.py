@@ -76,7 +76,7 @@ class Words:
         self.is_latin, self.spellings = names.is_latin, names.spellings
         self.is_numbered = np.concatenate(
             [
-                _in_a_series(own)
+                in_a_series(own)
                 for own in (names.texts[: names.shape[0]], names.texts[names.shape[0] :])
             ]
         )
@@ -228,7 +228,7 @@ class WordEvidence(Evidence):
         return dict(zip(self.signs, measured, strict=True))
 
 
-def _in_a_series(names: pl.Series) -> Mask:
+def in_a_series(names: pl.Series) -> Mask:
     """Which names differ from another of their graph only in a letter or a small number.
 
     `Bay 2` is second of something, and so names nothing by itself.

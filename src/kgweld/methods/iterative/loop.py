@@ -9,6 +9,7 @@ from kgweld.core.candidates import Candidates
 from kgweld.core.kernels import Mask
 from kgweld.core.parameters import PARAMETERS
 from kgweld.core.settings import Side
+from kgweld.core.topology import Topology
 from kgweld.features.context import Context
 from kgweld.methods.iterative.round import Judge, Round
 from kgweld.methods.iterative.schedule import Phase, Schedule
@@ -19,6 +20,7 @@ from kgweld.model.examples import Examples, Questions
 from kgweld.model.fitting import fitted
 from kgweld.model.holdout import Holdout
 from kgweld.model.model import Model
+from kgweld.model.overlap import Overlap
 from kgweld.model.prior import Prior
 from kgweld.model.scorer import Scorer
 from kgweld.resolve.competition import choose_freely, compete
@@ -53,8 +55,13 @@ class Loop:
         self._problem, self._workers, self._trained = problem, workers, trained
         self._strata = problem.strata()
         self._holdout = Holdout.of(problem.anchors(), with_decoys=problem.closed_to is None)
+        left, right = map(Topology.without, problem.graphs, self._holdout.absent())
+        self._lessened = left, right
         known = self._holdout.shown if len(problem.seeds) else problem.seeds
         self.sources = Sources(problem, problem.unclaimed(known), workers)
+        # Names link entities however differently their edges were modelled.
+        is_bare = problem.has_structure() and not problem.has_names()
+        self._overlap = Overlap(problem.graphs, self.sources.fit.overlap() if is_bare else None)
 
     def start(self) -> State:
         model = Model(self._trained, Prior(many=self._problem.many))
@@ -65,20 +72,18 @@ class Loop:
 
     def step(self, state: State) -> State:
         schedule, model, holdout = state.schedule, state.model, state.holdout
-        round, judge, held, log_odds, beliefs, examples = self.weigh(
-            state, holdout.wider_questions(state.beliefs, self._problem.graphs)
-        )
+        overlap = self._overlap.shown_by(holdout, state.beliefs)
+        questions = holdout.wider_questions(overlap, self._problem.graphs)
+        round, judge, held, log_odds, beliefs, examples = self.weigh(state, questions)
         trained = self._trained.reading(round.signs)
         model = replace(
             model,
             scorer=fitted(judge.scorer, trained.answered(examples), trained),
             prior=model.prior.fitted(beliefs, self._strata),
         )
-        if len(holdout.decoys) and schedule.done >= PARAMETERS.wary_from:
-            model = replace(
-                model,
-                prior=replace(model.prior, caution=holdout.caution(beliefs, self._problem.graphs)),
-            )
+        if schedule.phase == Phase.WARM_UP:
+            caution = self._overlap.caution(holdout, beliefs, schedule.done)
+            model = replace(model, prior=replace(model.prior, caution=caution))
         if schedule.done:
             beliefs.score[:] *= 1 - PARAMETERS.memory
             beliefs.score[beliefs.among(held)] += PARAMETERS.memory * held.score
@@ -105,9 +110,11 @@ class Loop:
         held = state.beliefs.within(problem.unclaimed(known)).without(state.holdout.decoys)
         # In the closing round nobody rests, so that each link has met its rivals.
         settled = held[(held.score > PARAMETERS.settled) & (state.schedule.phase != Phase.CLOSING)]
-        searching = problem.unclaimed(Candidates.union(known, settled))
+        free, absent = problem.unclaimed(Candidates.union(known, settled)), state.holdout.absent()
+        searching = free[0] & ~absent[0], free[1] & ~absent[1]
+        graphs = self._lessened if len(state.holdout.decoys) else problem.graphs
         barred = Candidates.union(problem.rejected, state.holdout.decoys)
-        context = Context.of(problem.graphs, known, held, searching, barred, problem.many, workers)
+        context = Context.of(graphs, known, held, searching, barred, problem.many, workers)
         round = Round(workers, self.sources.under(model), context)
 
         judge = Judge(

@@ -9,7 +9,9 @@ from kgweld.core.kernels import Mask
 from kgweld.core.parameters import PARAMETERS
 from kgweld.features.context import EvidenceSource
 from kgweld.features.structure.edge_values import EdgeValues
+from kgweld.features.structure.fit import Fit
 from kgweld.features.structure.kinds import Kinds
+from kgweld.features.structure.local_names import LocalNames
 from kgweld.features.structure.neighbours import NeighbourEvidence
 from kgweld.features.structure.profiles import ProfileEvidence
 from kgweld.features.structure.vicinity import vicinity_source
@@ -17,7 +19,7 @@ from kgweld.features.text.codes import code_vectors
 from kgweld.features.text.names import Names, SoundEvidence
 from kgweld.features.text.similarity import Sided, Similarity
 from kgweld.features.text.vectors import tf_idf
-from kgweld.features.text.words import Words
+from kgweld.features.text.words import Words, in_a_series
 from kgweld.features.values.bags import find_anchors, token_bags
 from kgweld.features.values.classes import Classes, Sorts
 from kgweld.features.values.evidence import ValueEvidence
@@ -35,9 +37,10 @@ class Sources:
     def __init__(self, problem: Problem, eligible: tuple[Mask, Mask], workers: Workers) -> None:
         self._problem, self._workers = problem, workers
         shape, fixed = problem.seeds.shape, list[EvidenceSource]()
+        self.fit = Fit.of(*problem.graphs, problem.seeds)
         if problem.has_structure():
             fixed += [NeighbourEvidence, ProfileEvidence, Kinds(*problem.graphs)]
-            fixed.append(vicinity_source(*problem.graphs, workers))
+            fixed += [vicinity_source(*problem.graphs, workers), self.fit]
         if all(values.height for values in problem.values):
             fixed += [
                 property_source(*problem.values, shape),
@@ -70,6 +73,8 @@ class Sources:
                 similarity("names", "spelling", names.spellings),
                 SoundEvidence(names),
             ]
+            if problem.has_structure():
+                fixed.append(_local_names(problem))
             self._words = Words(names, records)
             self._shared_words = workers.share(self._words)
         if on_edges:
@@ -124,3 +129,12 @@ class Sources:
         ):
             values = self._values.paired_on(beliefs)
         return replace(model, values=self._values.learnt(values, links))
+
+
+def _local_names(problem: Problem) -> LocalNames:
+    is_named = [own.is_not_null().to_numpy() for own in problem.names]
+    is_local = [
+        named & (in_a_series(own.str.to_lowercase()) | own.is_duplicated().to_numpy())
+        for own, named in zip(problem.names, is_named, strict=True)
+    ]
+    return LocalNames(problem.graphs, is_local, is_named)

@@ -10,6 +10,7 @@ from cases import SIDES, Case
 from kgweld.evaluation.seeds import SeedKind
 from training.edges import Edge, connected, drawn_edges
 from training.reports import habits, listed, reported
+from training.taxonomies import taxonomies
 from training.things import Kind, Thing, of_kinds, some_size
 from training.words import made_up
 
@@ -18,7 +19,7 @@ SEED_KINDS = (*[SeedKind.RANDOM] * 3, SeedKind.HUBS, SeedKind.HUBS, SeedKind.COR
 
 def graphs(seed: int) -> Case:
     dice = random.Random(seed)
-    return (_from_a_template if dice.random() < 0.15 else _any_graphs)(dice)
+    return dice.choices([_any_graphs, _from_a_template, taxonomies], [0.72, 0.18, 0.1])[0](dice)
 
 
 def _any_graphs(dice: random.Random) -> Case:
@@ -35,7 +36,8 @@ def _any_graphs(dice: random.Random) -> Case:
     case = connected(dice, case, members, edges)
     has_more = is_named or has_values or case.left.edge_values.height > 0
     share = dice.choice([0.02, 0.1, 0.3, 0.5] + [0] * (5 if is_named else 3 * has_more))
-    return case.reseeded(dice.choice(SEED_KINDS), round(share * case.gold.height))
+    seeds = 5 if dice.random() < 0.08 else round(share * case.gold.height)
+    return case.reseeded(dice.choice(SEED_KINDS), seeds)
 
 
 def _lots(dice: random.Random, things: list[Thing], edges: list[Edge]) -> list[float]:

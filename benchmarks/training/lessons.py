@@ -93,7 +93,7 @@ def _variants(case: Case, dice: random.Random, is_one_of_many: bool) -> Iterator
     if is_one_of_many or case.left.edges.height > 10_000:
         yield cut(1, 0.9, 0.7, 0.4)
         if case.seeds.height and not is_one_of_many:
-            yield cut(1, 0.9).reseeded(dice.choice(SEED_KINDS[-4:]))
+            yield cut(1, 0.9).reseeded(dice.choice(SEED_KINDS[-4:]), dice.choice([None, None, 20]))
             yield cut(0.3, 0.2, 0.1)
         return
     yield from (cut(1, 0.9), cut(0.7, 0.5), cut(0.25, 0.1, 0))

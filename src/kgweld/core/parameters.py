@@ -76,6 +76,8 @@ class Parameters:
     synonym_weight: float = 0.95
     # A further name that more entities share is a title or a category.
     most_namesakes: int = 3
+    # The cosine from which the owners of two local names count as one.
+    like_owners: float = 0.7
     # Texts that are imagined beside the real ones, so that rarity means something in three rows.
     unseen_texts: int = 20
     # The rank of the rival that stands for an entity's crowd of look-alikes.
@@ -155,8 +157,6 @@ class Parameters:
     imagined_overlap: float = 0.2
     # Without names, so many are imagined with the overlap that the seeds' wedges show.
     wedge_trust: float = 10.0
-    # Graphs that model their edges differently lose every wedge, so less is not believed.
-    least_wedge_overlap: float = 0.08
     # Decoys that earn the estimate half of its trust.
     holdout_doubt: float = 5.0
     # Rounds before it counts, or caution would keep a few seeds from ever spreading.
@@ -164,6 +164,12 @@ class Parameters:
     # Below this overlap, the prior odds fall with this power of it.
     wary_overlap: float = 0.6
     wariness: float = 1.4
+    # The same between these overlaps of wedges, which neighbourhoods make look high. Graphs that
+    # model their edges differently lose every wedge, so less than the first is not believed.
+    wary_wedges: tuple[float, float] = (0.1, 0.7)
+    # Links that lean on each other look surer than they are. So each unit of caution adds this to
+    # the temperature of the confidences, up to the second figure.
+    tempering: tuple[float, float] = (1.5, 2.5)
     adapting: Fitting = Fitting(200, 20, 64, 0.005, 20.0, 2.0)
 
     # The loop. A belief keeps this share from the round before, which damps swings.

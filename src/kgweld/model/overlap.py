@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import expit, logit
 
 from kgweld.core.candidates import Candidates
 from kgweld.core.parameters import PARAMETERS
@@ -21,9 +22,10 @@ class Overlap:
         """Log-odds to add, by the lower of the two estimates."""
         trust = len(holdout.decoys) / (len(holdout.decoys) + PARAMETERS.holdout_doubt)
         trust *= rounds >= PARAMETERS.wary_from
-        by_wedges = _shortfall(max(self.of_wedges or 1, PARAMETERS.least_wedge_overlap))
-        by_holdout = trust * _shortfall(self.shown_by(holdout, beliefs))
-        return PARAMETERS.wariness * min(by_wedges, by_holdout)
+        by_holdout = trust * math.log(self.shown_by(holdout, beliefs) / PARAMETERS.wary_overlap)
+        least, most = PARAMETERS.wary_wedges
+        by_wedges = math.log(max(self.of_wedges or 1, least) / most)
+        return PARAMETERS.wariness * min(by_holdout, by_wedges, 0)
 
     def shown_by(self, holdout: Holdout, beliefs: Candidates) -> float:
         """Where the other entities lie between decoys (0) and hidden seeds (1) in firm belief."""
@@ -46,12 +48,19 @@ class Overlap:
         return float((own - low + doubt * expected) / (max(high - low, 0) + doubt))
 
 
-def _shortfall(overlap: float) -> float:
-    return math.log(min(overlap / PARAMETERS.wary_overlap, 1))
-
-
 def _typicality(holdout: Holdout, side: Side, graph: Topology) -> float:
     """1 if the seeds have the degrees of the other entities, and 0 if they have none of them."""
     bands, is_other = graph.bands(), holdout.others(side)
     seeds, others = (np.bincount(bands, e) / max(e.sum(), 1) for e in (~is_other, is_other))
     return float(np.minimum(seeds, others).sum())
+
+
+def tempered(beliefs: Candidates, caution: float) -> Candidates:
+    """The beliefs above a half, drawn towards it as far as there is cause for caution."""
+    if not caution:
+        return beliefs
+    rate, highest = PARAMETERS.tempering
+    log_odds = logit(np.minimum(beliefs.score, np.float32(1 - 1e-6)))
+    return beliefs.scored(
+        np.minimum(beliefs.score, expit(log_odds / min(1 - rate * caution, highest)))
+    )

@@ -20,7 +20,7 @@ from kgweld.model.examples import Examples, Questions
 from kgweld.model.fitting import fitted
 from kgweld.model.holdout import Holdout
 from kgweld.model.model import Model
-from kgweld.model.overlap import Overlap
+from kgweld.model.overlap import Overlap, tempered
 from kgweld.model.prior import Prior
 from kgweld.model.scorer import Scorer
 from kgweld.resolve.competition import choose_freely, compete
@@ -90,6 +90,8 @@ class Loop:
         firm = beliefs[beliefs.score >= PARAMETERS.faint]
         following = schedule.after(float(held.score.sum()), float(firm.score.sum()))
         if schedule.phase == Phase.CLOSING:
+            if self._problem.has_structure():
+                beliefs = tempered(beliefs, model.prior.caution)
             reasons = round.reasons(beliefs[worth_explaining(beliefs)], judge)
             return replace(state, schedule=following, beliefs=beliefs, reasons=reasons)
 

@@ -19,7 +19,7 @@ from kgweld.features.text.codes import code_vectors
 from kgweld.features.text.names import Names, SoundEvidence
 from kgweld.features.text.similarity import Sided, Similarity
 from kgweld.features.text.vectors import tf_idf
-from kgweld.features.text.words import Words, in_a_series
+from kgweld.features.text.words import Words
 from kgweld.features.values.bags import find_anchors, token_bags
 from kgweld.features.values.classes import Classes, Sorts
 from kgweld.features.values.evidence import ValueEvidence
@@ -69,12 +69,10 @@ class Sources:
         similarity = partial(Similarity.of, alike=self._alike, many=problem.many, workers=workers)
         self._words = self._values = None
         if names:
-            fixed += [
-                similarity("names", "spelling", names.spellings),
-                SoundEvidence(names),
-            ]
+            spelling = similarity("names", "spelling", names.spellings)
+            fixed += [spelling, SoundEvidence(names)]
             if problem.has_structure():
-                fixed.append(_local_names(problem))
+                fixed.append(LocalNames(problem.graphs, problem.names, spelling.alike))
             self._words = Words(names, records)
             self._shared_words = workers.share(self._words)
         if on_edges:
@@ -129,12 +127,3 @@ class Sources:
         ):
             values = self._values.paired_on(beliefs)
         return replace(model, values=self._values.learnt(values, links))
-
-
-def _local_names(problem: Problem) -> LocalNames:
-    is_named = [own.is_not_null().to_numpy() for own in problem.names]
-    is_local = [
-        named & (in_a_series(own.str.to_lowercase()) | own.is_duplicated().to_numpy())
-        for own, named in zip(problem.names, is_named, strict=True)
-    ]
-    return LocalNames(problem.graphs, is_local, is_named)

@@ -169,7 +169,7 @@ class Parameters:
     wary_wedges: tuple[float, float] = (0.1, 0.7)
     # Links that lean on each other look surer than they are. So each unit of caution adds this to
     # the temperature of the confidences, up to the second figure.
-    tempering: tuple[float, float] = (1.5, 2.5)
+    tempering: tuple[float, float] = (0.7, 1.4)
     adapting: Fitting = Fitting(200, 20, 64, 0.005, 20.0, 2.0)
 
     # The loop. A belief keeps this share from the round before, which damps swings.
@@ -181,6 +181,8 @@ class Parameters:
     steady: float = 0.01
     # The fewest and the most rounds of each phase before the closing round.
     rounds: tuple[tuple[int, int], ...] = ((4, 12), (2, 8))
+    # After so many rounds, the two graphs take turns to search. Beliefs carry the rest over.
+    two_way_rounds: int = 2
     # A few seeds need longer. A phase goes on while belief grows by this share, up to so many.
     spreading: float = 0.05
     most_rounds: int = 50

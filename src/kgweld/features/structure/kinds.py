@@ -33,7 +33,7 @@ class KindEvidence(Evidence):
 
     def __init__(self, left: Csr, right: Csr, context: Context) -> None:
         links = Candidates.of_rows(context.left.likely)
-        links = links[links.score > 0.5][: 3 * PARAMETERS.most_examples]
+        links = links[links.score > 0.5][: 2 * PARAMETERS.most_examples]
         ours, our_mean, our_axes = _whitened(left, links.left)
         theirs, their_mean, their_axes = _whitened(right, links.right)
         together = our_axes.T @ (ours.T @ theirs) @ their_axes

@@ -123,7 +123,9 @@ class Loop:
             model.scorer.reading(round.signs), model.prior.offsets(self._strata), self.sources.sorts
         )
         given = Candidates.union(held, state.proposals.within(searching))
-        pairs, measured = round.weigh(given, barred, judge, questions.asked)
+        pairs, measured = round.weigh(
+            given, barred, judge, questions.asked, state.schedule.seekers()
+        )
         outcome = choose_freely(pairs, problem.many) if problem.many else compete(pairs)
         examples = questions.examples(pairs, measured, outcome, model.prior, self._strata)
         return Weighed(round, judge, held, pairs, pairs.scored(outcome.belief), examples)

@@ -1,5 +1,6 @@
 """One round's work on blocks of entities. Measurements stay with the workers."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from operator import call
 
@@ -8,6 +9,7 @@ import numpy as np
 from kgweld.blocking.search import Search
 from kgweld.core.candidates import Candidates
 from kgweld.core.kernels import Floats, Ints, Mask
+from kgweld.core.settings import Side
 from kgweld.features.context import Context, Evidence
 from kgweld.features.values.classes import Sorts
 from kgweld.methods.reasons import Reasons
@@ -38,16 +40,28 @@ class Round:
         [self.signs] = workers.gather([workers.submit(_signs, *self._evidence)])
 
     def weigh(
-        self, given: Candidates, barred: Candidates, judge: Judge, asked: tuple[Mask, Mask]
+        self,
+        given: Candidates,
+        barred: Candidates,
+        judge: Judge,
+        asked: tuple[Mask, Mask],
+        seekers: Collection[Side],
     ) -> tuple[Candidates, Floats]:
-        """The log-odds of the given pairs and those that the evidence proposes.
+        """The log-odds of the given pairs and those that the `seekers` find.
 
         Also returns the measurements of the pairs with an `asked` entity.
         """
         workers, lefts = self._workers, blocks(self._shape[0])
         forth, back = (
-            workers.submit(_joined, *(workers.submit(_searches, e, way) for e in self._evidence))
-            for way in (False, True)
+            workers.submit(
+                _joined,
+                *(
+                    workers.submit(_searches, e, side == Side.RIGHT)
+                    for e in self._evidence
+                    if side in seekers
+                ),
+            )
+            for side in Side
         )
         firsts = np.array([block.start for block in lefts[1:]], np.int64) * self._shape[1]
         found = [workers.submit(_found_back, back, b, self._shape) for b in blocks(self._shape[1])]

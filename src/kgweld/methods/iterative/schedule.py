@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from kgweld.core.parameters import PARAMETERS
+from kgweld.core.settings import Side
 
 
 class Phase(Enum):
@@ -31,6 +32,11 @@ class Schedule:
         if self.round + 1 < (most if is_changing else fewest):
             return Schedule(self.phase, self.round + 1, self.done + 1)
         return Schedule(Phase(self.phase.value + 1), 0, self.done + 1)
+
+    def seekers(self) -> list[Side]:
+        """The graphs whose entities search in this round."""
+        is_two_way = self.done < PARAMETERS.two_way_rounds or self.phase == Phase.CLOSING
+        return list(Side) if is_two_way else [list(Side)[self.done % 2]]
 
     def expected(self) -> int:
         """The fewest rounds that the whole run can still take."""

@@ -3,7 +3,7 @@ import numpy as np
 from kgweld.core.candidates import Candidates
 from kgweld.core.topology import Topology
 from kgweld.model.holdout import Holdout
-from kgweld.model.overlap import Overlap
+from kgweld.model.overlap import Overlap, tempered
 
 
 def diagonal(count, size):
@@ -33,3 +33,10 @@ def test_leaves_that_fare_worse_than_hubs_are_no_sign_of_little_overlap():
 
     assert caution(everyone[:200]) == 0
     assert caution(everyone[everyone.left % 10 == 0]) < -2
+
+
+def test_tempering_lowers_high_confidences_and_keeps_their_order_and_the_links():
+    beliefs = diagonal(5, 5).scored(np.array([0.1, 0.49, 0.51, 0.93, 1]))
+    scores = tempered(beliefs, -2).score
+    assert scores[:2].tolist() == beliefs.score[:2].tolist()
+    assert 0.5 < scores[2] < scores[3] < 0.9 < scores[4]

@@ -34,7 +34,7 @@ from kgweld.model.fitting import fitted
 from kgweld.model.scorer import WEIGHTS, Scorer
 
 UNITS = 32
-TRAINING = Fitting(6000, 40, 256, 0.01, network_penalty=200.0, linear_penalty=5.0)
+TRAINING = Fitting(8000, 40, 768, 0.01, network_penalty=200.0, linear_penalty=5.0)
 # Per pass: how many generated tasks it runs, and whether it runs the real ones.
 PASSES = ((100, False), (400, False), (2100, True))
 

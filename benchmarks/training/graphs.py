@@ -19,7 +19,7 @@ SEED_KINDS = (*[SeedKind.RANDOM] * 3, SeedKind.HUBS, SeedKind.HUBS, SeedKind.COR
 
 def graphs(seed: int) -> Case:
     dice = random.Random(seed)
-    return dice.choices([_any_graphs, _from_a_template, taxonomies], [0.72, 0.18, 0.1])[0](dice)
+    return dice.choices([_any_graphs, from_a_template, taxonomies], [0.72, 0.18, 0.1])[0](dice)
 
 
 def _any_graphs(dice: random.Random) -> Case:
@@ -55,9 +55,9 @@ def _lots(dice: random.Random, things: list[Thing], edges: list[Edge]) -> list[f
     return (np.argsort(np.argsort(merits)) / len(things)).tolist()
 
 
-def _from_a_template(dice: random.Random) -> Case:
+def from_a_template(dice: random.Random, most_sites: int = 60) -> Case:
     """Sites whose parts have the same names everywhere, such as `Bay 1`."""
-    count, noise = round(2 * 30 ** dice.random() ** 2), dice.choice([0, 0.2, 0.5])
+    count, noise = round(2 * (most_sites / 2) ** dice.random() ** 2), dice.choice([0, 0.2, 0.5])
     sites = Kind(dice, count, noise, dice.random() < 0.3).things(count)
     things, site_of, edges = list(sites), list(range(len(sites))), []
     owners, spread = list(site_of), dice.choice([0, 0, 2])

@@ -25,7 +25,7 @@ from kgweld.methods.problem import Problem
 from kgweld.model.examples import Examples, Questions
 from kgweld.model.scorer import Scorer
 from kgweld.runtime.execution import working
-from training.graphs import SEED_KINDS, graphs
+from training.graphs import SEED_KINDS, from_a_template, graphs
 from training.tables import tables
 
 GENERATED = "Generated"
@@ -70,6 +70,8 @@ def generated_lessons(first: int, scorer: Scorer) -> list[Lesson]:
     seeds = range(first, first + WORLDS_AT_ONCE - 1)
     cases = [(graphs if seed % 5 < 2 else tables)(seed) for seed in seeds]
     cases.append(_demo_case(random.Random(first), first))
+    # Each gives only a few examples, so it takes many to be heard.
+    cases += [from_a_template(random.Random(-seed), most_sites=3) for seed in seeds[::7]]
     return [Lesson(GENERATED, *each) for case in cases for each in _record(case, scorer, 200)]
 
 

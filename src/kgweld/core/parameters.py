@@ -57,13 +57,15 @@ class Parameters:
     # An entity next to more seeds than this is not counted as the centre of their wedges.
     widest_wedge: int = 10
     # Edges and wedges that are imagined beside the seeds' own, and the share of them that is kept.
-    fit_doubt: tuple[float, float] = (3.0, 0.7)
+    fit_doubt: tuple[float, float] = (1.5, 0.8)
     # Equal shapes are anchors if chance explains at most this share of them, and of a few more.
     chance_shapes: float = 0.1
     # A property of edges is compared if the other graph has this share of its values.
     met_edge_values: float = 0.2
-    # Cases that are imagined for each relation and property, so that one coincidence is no rule.
+    # Cases that are imagined for each property, so that one coincidence is no rule.
     count_doubt: float = 2.0
+    # Relations need more, since every link brings the edge that it was found by.
+    role_doubt: float = 5.0
     # Two classes correspond fully if they share this much of the links of the one with fewer.
     class_share: float = 0.5
     class_doubt: float = 10.0

@@ -22,12 +22,12 @@ class RoleAgreement:
     def left_within_right(self) -> Floats:
         """Per entry of `support`, the share of the left role's edges that have the right role."""
         return self.support.values / (
-            self.left_edges[self.support.row_of_entries()] + PARAMETERS.count_doubt
+            self.left_edges[self.support.row_of_entries()] + PARAMETERS.role_doubt
         )
 
     def right_within_left(self) -> Floats:
         return self.support.values / (
-            self.right_edges[self.support.columns] + PARAMETERS.count_doubt
+            self.right_edges[self.support.columns] + PARAMETERS.role_doubt
         )
 
 

@@ -5,7 +5,7 @@ from kgweld.core.candidates import Candidates
 from kgweld.core.topology import Topology
 from kgweld.features.structure.fit import Fit
 
-SIZE, SEEDS = 4000, 800
+SIZE, SEEDS = 40_000, 8000
 
 
 @pytest.mark.parametrize("gaps", [0, 0.3])

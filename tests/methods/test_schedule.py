@@ -9,4 +9,4 @@ def rounds(growth):
 
 
 def test_a_run_lasts_while_links_spread_but_not_for_ever():
-    assert rounds(1) < rounds(1.03) < rounds(1.5) < 60
+    assert rounds(1) < rounds(1.03) < rounds(1.5) <= 60

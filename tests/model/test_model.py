@@ -33,7 +33,9 @@ def of_tables():
 def test_the_weights_were_trained_for_exactly_these_measurements(of_tables):
     pair, coded = generate(200), pl.DataFrame({"id": [1, 2], "name": ["KX-450", "KX-470"]})
     of_graphs, of_codes = after_rounds(pair.left, pair.right), after_rounds(coded, coded)
-    assert of_tables[1] | of_graphs[1] | of_codes[1] == Scorer.trained().signs
+    dated = pl.DataFrame({"source": ["a", "b"], "target": ["b", "c"], "year": [1995, 2003]})
+    of_edges = after_rounds(dated, dated)
+    assert of_tables[1] | of_graphs[1] | of_codes[1] | of_edges[1] == Scorer.trained().signs
 
 
 def test_a_model_is_small_and_survives_json(of_tables):

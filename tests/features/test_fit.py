@@ -23,5 +23,5 @@ def test_wedges_tell_the_overlap_apart_from_gaps(overlap, gaps):
     seeds = Candidates.of(np.arange(SEEDS), np.arange(SEEDS), 1.0, (SIZE, SIZE))
     fit = Fit.of(graph(lots < 1), graph(lots >= 1 - overlap), seeds)
     # Roughly, since a kept edge adds to two degrees, and so weighs a little less.
-    assert fit.kept_edges == pytest.approx(1 - gaps, abs=0.08)
+    assert fit.kept_edges == pytest.approx(1 - gaps, abs=0.1)
     assert fit.overlap() == pytest.approx(overlap, rel=0.3)

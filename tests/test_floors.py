@@ -13,6 +13,7 @@ DATA = Path(__file__).parents[2] / "shared" / "data"
 FLOORS = {
     "abt_buy": 0.96,
     "amazon_google": 0.75,
+    "anatomy": 0.91,
     "cgmes_mini": 0.99,
     "dblp_acm:quarter": 0.97,
     "dbp15k_zh_en:structure:2%": 0.805,
@@ -22,6 +23,7 @@ FLOORS = {
     "openea_d_w_v1:structure:20%": 0.785,
     "plants_eprtr": 0.845,
     "plants_kwl": 0.96,
+    "yago_wiki:no-seeds": 0.885,
     "zh_en_orphans": 0.905,
 }
 pytestmark = pytest.mark.skipif(not DATA.is_dir(), reason="needs the benchmark data")

@@ -9,7 +9,7 @@ import polars as pl
 
 from kgweld.core.edge_values import TRIPLE
 from kgweld.core.graph import Graph
-from kgweld.core.names import local_names
+from kgweld.core.names import local_name
 from kgweld.io.archives import open_archive, save_archive
 from kgweld.methods.numbering import Numbered
 from kgweld.methods.result import Matching
@@ -117,12 +117,14 @@ def _edges_with_values(graph: Graph) -> pl.DataFrame:
     rows = graph.edge_values.drop_nulls("value")
     if rows.is_empty():
         return graph.edges.with_columns(values=NO_TEXT)
-    text = pl.concat_str(local_names(pl.col("property")), "value", separator=" ")
-    texts = (
-        rows.with_columns(values=text)
-        .group_by(*TRIPLE, "edge", maintain_order=True)
-        .agg(pl.col("values").str.join(", "))
-        .group_by(TRIPLE)
-        .agg(pl.col("values").str.join("; "))
+    names = {name: local_name(name) for name in rows["property"].unique()}
+    # The rows are sorted, so a separator depends only on the row before.
+    number = pl.struct(TRIPLE).rle_id()
+    separator = pl.when(pl.col("edge").diff() != 0).then(pl.lit("; ")).otherwise(pl.lit(", "))
+    text = pl.concat_str(
+        pl.when(number.diff() == 0).then(separator),
+        pl.col("property").replace_strict(names) + " " + pl.col("value"),
+        ignore_nulls=True,
     )
+    texts = rows.with_columns(values=text).group_by(TRIPLE).agg(pl.col("values").str.join())
     return graph.edges.join(texts, TRIPLE, "left", maintain_order="left")

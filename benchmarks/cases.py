@@ -69,7 +69,7 @@ class Case:
         lost = gold.filter(random.random(gold.height) >= share)
         loses_left = pl.Series(random.random(lost.height) < 0.5)
         gone = lost["left"].filter(loses_left), lost["right"].filter(~loses_left)
-        left, right = map(without_entities, (self.left, self.right), gone)
+        left, right = map(Graph.without, (self.left, self.right), gone)
         stays = [~pl.col(side).is_in(ids.implode()) for side, ids in zip(SIDES, gone, strict=True)]
         alone = pl.concat([self.alone, lost["left"], lost["right"]])
         return Case(left, right, gold.filter(stays), self.seeds.filter(stays), alone, self.options)
@@ -89,16 +89,3 @@ class Case:
         for side in SIDES:
             gold = gold.join(seeds, side, "anti", maintain_order="left")
         return replace(self, gold=gold)
-
-
-def without_entities(graph: Graph, ids: pl.Series) -> Graph:
-    def kept(table: pl.DataFrame, *columns: str) -> pl.DataFrame:
-        return table.filter(~pl.any_horizontal(pl.col(columns).is_in(ids.implode())))
-
-    return replace(
-        graph,
-        entities=kept(graph.entities, "id"),
-        edges=kept(graph.edges, "head", "tail"),
-        attributes=kept(graph.attributes, "entity"),
-        edge_values=kept(graph.edge_values, "head", "tail"),
-    )

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
-from cases import SIDES, Case, without_entities
+from cases import SIDES, Case
 from tasks import Task, find_tasks
 
 import kgweld
@@ -121,9 +121,7 @@ def _sample(case: Case, size: int, dice: random.Random) -> Case:
         lucky = pl.Series([dice.random() < share for _ in ids]) & ~ids.is_in(
             case.gold[side].implode()
         )
-        graphs.append(
-            without_entities(graph, ids.filter(~(lucky | ids.is_in(gold[side].implode()))))
-        )
+        graphs.append(graph.without(ids.filter(~(lucky | ids.is_in(gold[side].implode())))))
     return replace(case, left=graphs[0], right=graphs[1], gold=gold)
 
 

@@ -41,6 +41,19 @@ def test_stated_links_that_conflict_are_no_seeds(align):
     assert "several counterparts" in alignment.run["notes"][0]
 
 
+def test_many_admits_stated_links_to_one_entity(align):
+    left = each('l:a{n} rdfs:label "Unit {n}"; owl:sameAs r:b0 .')
+    links = align(left, each('r:b{n} rdfs:label "{town}" .'), many="left").links
+    assert short(links.filter(origin="stated")) == {(f"a{n}", "b0") for n in range(6)}
+
+
+def test_fusing_the_links_of_a_run_does_not_bring_back_a_rejected_one(align):
+    left = each('l:a{n} rdfs:label "{town}"; owl:sameAs r:b{n} .')
+    rejected = {"http://left.example/a0": "http://right.example/b0"}
+    run = align(left, each('r:b{n} rdfs:label "{town}" .'), reject=rejected)
+    assert kgweld.fuse(run.left, run.right, links=run.links).entities.height == 7
+
+
 def test_pointing_at_the_same_third_thing_is_evidence(align):
     left = each('l:a{n} rdfs:label "Mill"; owl:sameAs w:Q{n}4{n}17 .')
     right = each('r:b{n} rdfs:label "Mill"; owl:sameAs w:Q{n}4{n}17 .')
@@ -64,6 +77,7 @@ def test_only_limits_the_links_and_the_rest_is_evidence(align):
     alignment = align(left, each(STATIONS.format("r")), only="Station")
     assert short(alignment.links) == {(f"stop{n}", f"stop{n}") for n in range(6)}
     assert alignment.unmatched.is_empty()
+    assert "left out of the tables" in str(alignment.explain("http://left.example/town0"))
 
 
 def test_an_unknown_class_is_refused(align):

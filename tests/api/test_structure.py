@@ -58,6 +58,16 @@ def test_years_on_edges_start_a_run_and_show_in_explanations():
     assert "(year " in str(alignment.explain(alignment.links["left"][0]))
 
 
+def test_lengths_in_other_units_start_a_run():
+    edges = random_edges(0, 300, 1200).drop("year")
+    metres = pl.Series(np.random.default_rng(0).integers(1000, 99_000, edges.height))
+    left = named(edges.with_columns(length=metres), "L")
+    right = named(edges.with_columns(km=metres / 1000).sample(fraction=0.85, seed=0), "R")
+    found, false = right_and_false(kgweld.align(left, right).links)
+    assert found > 280
+    assert false < 5
+
+
 @pytest.mark.parametrize("seed", range(2))
 def test_false_links_do_not_confirm_each_other_where_graphs_overlap_little(seed):
     edges, ends = random_edges(seed, 1900, 9000).drop("year"), pl.col("source", "target")

@@ -29,13 +29,15 @@ def graph(file):
         ':c{n} xl:prefLabel :l{n} . :l{n} xl:literalForm "{name}" .',
         ':c{n} rdfs:label "{name}"; :hasSynonym :s{n} . :s{n} rdfs:label "{name} proper" .',
         ':c{n} rdfs:label "{name}"; :address :a{n} . :a{n} :street "Row {n}"; :town "Ely" .',
+        ':c{n} xl:prefLabel :l{n} . :l{n} xl:literalForm "{name}"; :source :fao .',
         ':c{n} rdfs:label "{name}"; :at [ :place [ :street "Row {n}" ] ] .',
     ],
 )
 def test_only_the_owners_remain(graph, statements):
     rest = folded(graph(statements), NOBODY)
-    assert sorted(rest.entities["label"]) == sorted(NAMES)
-    assert rest.edges.is_empty()
+    assert sorted(rest.entities.filter(~pl.col("id").str.ends_with("fao"))["label"]) == sorted(
+        NAMES
+    )
 
 
 def test_a_restriction_becomes_an_edge(graph):
@@ -49,6 +51,8 @@ def test_a_restriction_becomes_an_edge(graph):
     [
         ':c{n} rdfs:label "{name}"; :capital :t{n} . :t{n} rdfs:label "Town {n}" .',
         ':c{n} rdfs:label "{name}"; :order :o{n}, :p{n} . :o{n} :sum {n} . :p{n} :sum 9 .',
+        ':c{n} rdfs:label "{name}"; :author :p{n} . :p{n} :familyName "Roe{n}" .',
+        ':c{n} rdfs:label "{name}"; :meter :m{n} . :m{n} :serialNumber "SN-{n}" .',
         ':c{n} rdfs:label "{name}"; :address :home . :home :street "Mill Row" .',
     ],
 )
@@ -68,7 +72,19 @@ def test_a_synonym_finds_its_owner_and_fusion_keeps_its_node(graph):
     assert kgweld.fuse(alignment).edges.height == 4
 
 
-def test_a_node_that_a_seed_names_is_an_entity(graph):
+def test_a_seed_makes_entities_of_the_nodes_of_its_kind(graph):
     whole = graph(':c{n} rdfs:label "{name}"; :address :a{n} . :a{n} :street "Row {n}" .')
     kept = pl.Series(["http://left.example/a1"])
-    assert kept.item() in folded(whole, kept).entities["id"]
+    assert folded(whole, kept).entities.height == 8
+
+
+def test_only_makes_entities_of_its_class(graph):
+    facts = ':c{n} rdfs:label "{name}"; :address :a{n} . :a{n} a :Address; :street "{name} Row" .'
+    links = kgweld.align(graph(facts), graph(facts, "right"), only="Address").links
+    assert sorted(id[-2:] for id in links["left"]) == ["a0", "a1", "a2", "a3"]
+
+
+def test_the_nodes_of_an_ignored_relation_do_not_take_their_owners_place(graph):
+    left = graph(':c{n} rdfs:label "Part {n}x"; :hasSynonym :s{n} . :s{n} rdfs:label "{name}" .')
+    right = graph(':d{n} rdfs:label "{name}" .', "right")
+    assert kgweld.align(left, right, ignore="hasSynonym").links.is_empty()

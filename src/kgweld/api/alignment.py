@@ -18,7 +18,7 @@ from kgweld.io.link_files import write_links
 from kgweld.io.readers.graphs import read
 from kgweld.io.seeds import gather_known
 from kgweld.io.staging import csv_writer, spare_inputs, text_writer
-from kgweld.methods.folding import folded
+from kgweld.methods.folding import folded_ignoring
 from kgweld.methods.learnt import IpeaModel
 from kgweld.methods.numbering import Numbered
 from kgweld.methods.problem import Problem
@@ -152,7 +152,10 @@ def align(
             known = gather_known(*heeded, seeds, reject, settings)
         check_memory((left, right), memory, cluster is not None)
         with stages.stage("indexing"):
-            ours, theirs = workers.here(folded, heeded, known.mentioned())
+            kept = known.mentioned()
+            if settings.only:
+                kept = [pl.concat(ids) for ids in zip(kept, wanted, strict=True)]
+            ours, theirs = workers.here(folded_ignoring, (left, right), heeded, kept)
             sides = Numbered.pair(ours, theirs)
             problem = Problem.of(*sides, known.seeds, known.rejected, workers.here)
             pins = pinned(ours, theirs, settings.pin)

@@ -78,7 +78,10 @@ def fuse(
     with stages.stage("reading"):
         read_graphs = [read(graph) for graph in graphs]
         named = dict(zip(_names(read_graphs, names), read_graphs, strict=True))
-        clusters, notes = given_clusters(named, seeds if links is None else links, same_ids)
+        # A stated link that is not among the final ones may have been rejected.
+        clusters, notes = given_clusters(
+            named, seeds if links is None else links, same_ids, links is None
+        )
     if links is None:
         notes += _align_all(named, clusters, threshold, progress)
     with stages.stage("fusing"):

@@ -1,6 +1,6 @@
 """A knowledge graph in the user's own ids."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import polars as pl
@@ -50,6 +50,20 @@ class Graph:
     def labels(self) -> pl.DataFrame:
         """The rows of `attributes` that are names."""
         return self.attributes.filter(pl.col("property").is_in(self.label_properties))
+
+    def without(self, ids: pl.Series) -> Graph:
+        """The graph without these entities and their facts."""
+
+        def kept(table: pl.DataFrame, *columns: str) -> pl.DataFrame:
+            return table.filter(~pl.any_horizontal(pl.col(columns).is_in(ids.implode())))
+
+        return replace(
+            self,
+            entities=kept(self.entities, "id"),
+            edges=kept(self.edges, "head", "tail"),
+            attributes=kept(self.attributes, "entity"),
+            edge_values=kept(self.edge_values, "head", "tail"),
+        )
 
     def counts(self) -> dict[str, Any]:
         return {

@@ -10,7 +10,7 @@ from kgweld.core.errors import InputError
 from kgweld.core.graph import Graph
 from kgweld.core.settings import Settings
 from kgweld.io.readers.links import read_links
-from kgweld.io.seeds import FINDERS, PAIR, gather_known
+from kgweld.io.seeds import PAIR, gather_known, own_links
 
 ENDS = ["left_source", "left", "right_source", "right"]
 
@@ -63,13 +63,17 @@ class Clusters:
 
 
 def given_clusters(
-    graphs: Mapping[str, Graph], links: Any, same_ids: bool
+    graphs: Mapping[str, Graph], links: Any, same_ids: bool, stated: bool
 ) -> tuple[Clusters, tuple[str, ...]]:
-    """The clusters that the user's links make, and notes on those links."""
+    """The clusters that the user's links make, and notes on those links.
+
+    `stated` adds the links that the graphs state.
+    """
+    settings = Settings(same_ids=same_ids)
     clusters, notes = Clusters(), tuple[str, ...]()
     if len(graphs) == 2:
         (left, first), (right, second) = graphs.items()
-        known = gather_known(first, second, links, None, Settings(same_ids=same_ids))
+        known = gather_known(first, second, links, None, settings, stated)
         clusters.join(sourced(known.seeds, left, right))
         return clusters, known.notes
     if links is not None:
@@ -82,9 +86,8 @@ def given_clusters(
                 link["file"],
                 link["line"],
             )
-    for left, right in combinations(graphs, 2) if same_ids else ():
-        for find in FINDERS.values():
-            shared, doubts = find(graphs[left], graphs[right])
+    for left, right in combinations(graphs, 2):
+        for _, (shared, doubts) in own_links(graphs[left], graphs[right], settings, stated):
             clusters.join(sourced(shared.sort(PAIR), left, right))
             notes += doubts
     return clusters, notes

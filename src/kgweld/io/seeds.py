@@ -1,5 +1,6 @@
 """What is known before matching: given links, rejected pairs, and ids that both graphs share."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,8 +15,6 @@ from kgweld.io.same_ids import same_ids_of
 from kgweld.io.stated_links import stated_links
 
 PAIR = ["left", "right"]
-# The links that the graphs hold themselves, by their origin. The first prevail.
-FINDERS = {"stated": stated_links, "same id": same_ids_of}
 
 
 @dataclass(frozen=True)
@@ -45,14 +44,15 @@ class _Given:
         return self.source.name if self.source else None
 
 
-def gather_known(left: Graph, right: Graph, seeds: Any, reject: Any, settings: Settings) -> Known:
+def gather_known(
+    left: Graph, right: Graph, seeds: Any, reject: Any, settings: Settings, stated: bool = True
+) -> Known:
     ids = left.entities["id"], right.entities["id"]
     given, rejected = _read_given(seeds, *ids, same=True), _read_given(reject, *ids, same=False)
     _check_seeds(given, rejected, settings.many)
     known = given.pairs.select(*PAIR, origin=pl.lit("seed"))
     notes = given.notes + rejected.notes + contradiction_notes(known, left, right)
-    for origin, find in FINDERS.items() if settings.same_ids else ():
-        shared, doubts = find(left, right)
+    for origin, (shared, doubts) in own_links(left, right, settings, stated):
         notes += doubts
         shared = shared.join(rejected.pairs, on=PAIR, how="anti")
         shared = shared.join(known, on="left", how="anti").join(known, on="right", how="anti")
@@ -65,6 +65,16 @@ def gather_known(left: Graph, right: Graph, seeds: Any, reject: Any, settings: S
         {role: source for role, source in sources.items() if source},
         notes,
     )
+
+
+def own_links(
+    left: Graph, right: Graph, settings: Settings, stated: bool
+) -> Iterator[tuple[str, tuple[pl.DataFrame, tuple[str, ...]]]]:
+    """The links that the graphs hold themselves, with their origin and notes. The first prevail."""
+    if settings.same_ids and stated:
+        yield "stated", stated_links(left, right, settings.many)
+    if settings.same_ids:
+        yield "same id", same_ids_of(left, right)
 
 
 def orient(pairs: pl.DataFrame, left_ids: pl.Series, right_ids: pl.Series) -> pl.DataFrame:

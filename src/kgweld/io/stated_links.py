@@ -3,6 +3,7 @@
 import polars as pl
 
 from kgweld.core.graph import Graph
+from kgweld.core.settings import Side
 from kgweld.io.readers.identities import stating_identity
 
 AMBIGUOUS = (
@@ -11,11 +12,13 @@ AMBIGUOUS = (
 )
 
 
-def stated_links(left: Graph, right: Graph) -> tuple[pl.DataFrame, tuple[str, ...]]:
-    """The pairs that are one-to-one, and a note on the others."""
+def stated_links(
+    left: Graph, right: Graph, many: Side | None = None
+) -> tuple[pl.DataFrame, tuple[str, ...]]:
+    """The pairs that are one-to-one or as `many` allows, and a note on the others."""
     forth, back = _pointing(left, right), _pointing(right, left)
     pairs = pl.concat([forth, back.select(left="right", right="left")]).unique().sort(pl.all())
-    is_clear = pl.col("left").is_unique() & pl.col("right").is_unique()
+    is_clear = pl.all_horizontal(pl.col(side).is_unique() for side in Side if side.other != many)
     others = pairs.filter(~is_clear)
     notes = (AMBIGUOUS.format(others.height, *others.row(0)),) if others.height else ()
     return pairs.filter(is_clear), notes

@@ -12,10 +12,12 @@ import polars as pl
 from kgweld.core.graph import IRI_DATATYPE, RDF_TYPE, Graph
 from kgweld.core.names import last_step, local_names
 from kgweld.core.parameters import PARAMETERS
-from kgweld.io.readers.labels import SYNONYM, label_entities
+from kgweld.io.readers.labels import NAME_PARTS, SYNONYM, label_entities
 
 NAME = r"(name|label|title|appellation)s?$"
 REMARK = r"(definition|description|comment|note)s?$"
+LEXICAL = rf"^preflabel$|{SYNONYM}"
+IDENTIFYING = "|".join(["serial", "^(identifier|uuid|mrid)$", *NAME_PARTS])
 DEEPEST = 4  # describing nodes, each within the last
 
 
@@ -27,6 +29,14 @@ def folded(graph: Graph, kept: pl.Series) -> Graph:
             break
         graph = _with_folded(graph, edges)
     return graph
+
+
+def folded_ignoring(whole: Graph, heeded: Graph, kept: pl.Series) -> Graph:
+    """`heeded` is the graph without what a user ignores. A node that lost its owner so goes too."""
+    rest = folded(heeded, kept)
+    if heeded is whole:
+        return rest
+    return rest.without(whole.entities.join(folded(whole, kept).entities, "id", "anti")["id"])
 
 
 def _owning_edges(graph: Graph, kept: pl.Series) -> pl.DataFrame:
@@ -54,18 +64,24 @@ def _owning_edges(graph: Graph, kept: pl.Series) -> pl.DataFrame:
     named = graph.entities.drop_nulls("label")["id"]
     # Where names are values, a readable id such as `address_of_bob` is none.
     named = graph.labels()["entity"] if graph.label_properties else named
-    edges = edges.with_columns(is_own=tail.is_unique()).filter(
+    properties = literals["property"].unique()
+    identifying = [name for name in properties if re.search(IDENTIFYING, last_step(name))]
+    named = pl.concat([named, literals.filter(pl.col("property").is_in(identifying))["entity"]])
+    is_wanted = (among(tail, kept) & ~is_blank).any().over(relation)
+    edges = edges.with_columns(is_own=tail.is_unique(), is_wanted=is_wanted).filter(
         mostly(pl.col("is_own")) | is_blank, ~among(tail, kept)
     )
     is_own, is_leaf = pl.col("is_own"), ~among(tail, graph.edges["head"])
     has_values = among(tail, literals["entity"])
     is_text = called(f"{NAME}|{SYNONYM}|{REMARK}") | relation.is_in(_of_variants(graph, edges))
-    is_text &= mostly(is_leaf & has_values)
+    # A SKOS-XL label may cite its source. A record label with edges is a company.
+    is_text &= mostly((is_leaf | called(LEXICAL)) & has_values)
     is_nameless = ~among(tail, named) & (
         among(head, named) | ~head.str.starts_with("_:") & is_blank
     )
     # Nameless things with ids of their own, such as orders, come in numbers. An address does not.
     is_part = mostly(is_nameless & has_values & pl.struct(head, relation).is_unique())
+    is_part &= ~pl.col("is_wanted")
     per_owner = is_blank.sum().over(relation) / head.n_unique().over(relation)
     is_anonymous = is_blank & is_own & is_nameless & (per_owner <= PARAMETERS.most_describing)
     owning = edges.with_columns(is_text=is_text).filter(pl.col("is_text") | is_part | is_anonymous)

@@ -15,7 +15,7 @@ from kgweld.core.parameters import PARAMETERS
 from kgweld.core.topology import Topology
 from kgweld.io.readers.labels import NAME_PARTS
 
-MOST_NAMES, MOST_FURTHER_NAMES = 4, 12  # for one entity
+MOST_NAMES, MOST_FURTHER_NAMES = 4, 32  # for one entity
 
 
 @dataclass(frozen=True)

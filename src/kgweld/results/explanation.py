@@ -27,9 +27,7 @@ class Case:
     confidence: float
     evidence: dict[str, float]  # each kind's part of the score
     unit: str | None
-    neighbours: list[
-        Row
-    ]  # own, other, their labels, relations and values, and if they are `shared`
+    neighbours: list[Row]  # own, other, their labels, relations and values, and `shared`
     values: list[Row]  # own_property, own, other_property, other, log_odds
     linked_to: str | None  # another entity that has taken the candidate
 
@@ -45,9 +43,12 @@ class Explanation:
     candidate: Case | None = None  # its link, or else its best candidate
     runner_up: Case | None = None
     group: str | None = None  # as in links.csv
+    is_listed: bool = True  # False if `--only` keeps it out of the run's tables
 
     def __str__(self) -> str:
         lines = [f"{_named(self.id, self.label)}, in the {self.side} graph"]
+        if not self.is_listed:
+            lines[0] += " (left out of the tables by --only)"
         if self.candidate is None:
             return f"{lines[0]}\nNo link: nothing in the other graph was alike enough to weigh."
         titles = {None: "No link. Best candidate", "found": "Linked to"}
@@ -77,8 +78,9 @@ def explain_entity(store: EvidenceStore, id: str, side: str | None) -> Explanati
         weighed = ranked.filter(pl.col(other) == link[other]).rows(named=True)
         rivals[:0] = weighed or [{name: link[name] for name in (*SIDES, "confidence")}]
     first, second = [*(_case(store, pair, own, other) for pair in rivals[:2]), None, None][:2]
+    is_listed = entity["wanted"] or store.wanted(store.links.filter(pl.col(own) == id)).height > 0
     return Explanation(
-        own, id, entity["label"], link.get("origin"), first, second, link.get("group")
+        own, id, entity["label"], link.get("origin"), first, second, link.get("group"), is_listed
     )
 
 
@@ -92,7 +94,8 @@ def _find(entities: pl.DataFrame, text: str, side: str | None) -> Row:
     if found.is_empty():
         raise InputError(
             f"No entity has the id or label {text!r}",
-            "Write it as links.csv or unmatched.csv does.",
+            "Write it as links.csv or unmatched.csv does. For a node that only describes, "
+            "such as an address, give its owner.",
         )
     namesakes = found.filter(side=found["side"][0], label=text)["id"]
     if len(namesakes) > 1:

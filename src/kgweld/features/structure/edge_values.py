@@ -21,6 +21,7 @@ from kgweld.features.values.forms import informative, typed
 YEARS = 1500, 2100
 TOKEN_BITS = 0xFFFFFFFF
 ALL_TOGETHER = "\0"  # stands for a property whose value is all of an edge's values
+PRECISELY = "\1"  # marks the property that holds four digits of another
 
 
 class EdgeValues:
@@ -65,23 +66,31 @@ def _tokens(values: pl.DataFrame, shared: set[str]) -> pl.DataFrame:
     forms = forms.with_columns(is_year=is_year).unique(["property", "value"])
     # Leading digits survive both rounding and a change from metres to kilometres.
     mantissa = size / 10 ** size.replace(0, 1).log10().floor()
-    digits = pl.when("is_year").then(size).otherwise(mantissa.round(1))
     key = name_keys(pl.col("property"))
-    text = pl.coalesce("code", digits.cast(pl.String), pl.lit(in_ascii(forms["value"])))
-    texts = forms.select(pl.when(key.is_in(shared)).then(key + "=" + text).otherwise(text))
-    forms = forms.select("property", "value", token=hash_texts(texts.to_series()).astype(np.uint32))
-    single = (
-        rows.select("head", "tail", "edge", "property", "value")
-        .join(forms, ["property", "value"])
-        .drop("value")
-    )
+
+    def tokens(text: pl.Expr) -> pl.DataFrame:
+        keyed = forms.select(pl.when(key.is_in(shared)).then(key + "=" + text).otherwise(text))
+        hashes = hash_texts(keyed.to_series().fill_null("")).astype(np.uint32)
+        distinct = forms.with_columns(token=hashes).filter(keyed.to_series().is_not_null())
+        return (
+            rows.select("head", "tail", "edge", "property", "value")
+            .join(distinct.select("property", "value", "token"), ["property", "value"])
+            .drop("value")
+        )
+
+    digits = pl.when("is_year").then(size).otherwise(mantissa.round(1)).cast(pl.String)
+    single = tokens(pl.coalesce("code", digits, pl.lit(in_ascii(forms["value"]))))
+    # Where both graphs are precise, more digits single an edge out.
+    is_precise = ~pl.col("is_year") & (mantissa.round(3) != mantissa.round(1))
+    precise = tokens(pl.when(is_precise).then(mantissa.round(3).cast(pl.String)))
+    precise = precise.with_columns(property=pl.col("property") + PRECISELY)
     sums = single.group_by("head", "tail", "edge").agg(
         pl.len(), pl.col("token").cast(pl.UInt64).sum()
     )
     sums = sums.filter(pl.col("len") > 1).drop("len")
     token = mixed(sums["token"].to_numpy()).astype(np.uint32)
     together = sums.with_columns(property=pl.lit(ALL_TOGETHER), token=token)
-    return pl.concat([single, together], how="diagonal").drop("edge")
+    return pl.concat([single, precise, together], how="diagonal").drop("edge")
 
 
 def _at_both_ends(tokens: pl.DataFrame) -> pl.DataFrame:

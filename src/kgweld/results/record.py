@@ -93,4 +93,6 @@ def why_few(left: Graph, right: Graph, known: Known, matching: Matching) -> list
     else:
         structure = "no seed singles out other entities (give more with --seeds)"
     values = "no values agree better than by chance, " if matching.weighing else ""
+    if left.edge_values.height and right.edge_values.height:
+        values += "no values on edges do, " if values else "no values on edges agree, "
     return [f"No link was found, as there were no candidates: {names}, {values}and {structure}."]

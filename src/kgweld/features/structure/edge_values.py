@@ -58,8 +58,13 @@ class EdgeValues:
 def _tokens(values: pl.DataFrame, shared: set[str]) -> pl.DataFrame:
     """Head, tail, property and token. A `shared` property is only compared with itself."""
     rows = typed(informative(values.with_columns(datatype=pl.lit(None, pl.String)), [], []))
+    # On an edge, 43610 is a length rather than a postcode.
+    whole = pl.when(pl.col("code").str.len_bytes() < 8).then("code").cast(pl.Float64, strict=False)
     forms = rows.select(
-        "property", "value", "code", size=pl.coalesce("number", pl.col("year").floor()).abs()
+        "property",
+        "value",
+        code=pl.when(whole.is_null()).then("code"),
+        size=pl.coalesce("number", pl.col("year").floor(), whole).abs(),
     )
     size = pl.col("size")
     is_year = ((size == size.round()) & size.is_between(*YEARS)).mean().over("property") > 0.5

@@ -58,6 +58,13 @@ def test_years_on_edges_start_a_run_and_show_in_explanations():
     assert "(year " in str(alignment.explain(alignment.links["left"][0]))
 
 
+def test_years_that_agree_by_chance_link_nothing():
+    left, right = (named(random_edges(n, 5000, 20_000), p) for n, p in enumerate("LR"))
+    alignment = kgweld.align(left, right)
+    assert alignment.links.is_empty()
+    assert "No link was found" in alignment.run["notes"][-1]
+
+
 def test_lengths_in_other_units_start_a_run():
     edges = random_edges(0, 300, 1200).drop("year")
     metres = pl.Series(np.random.default_rng(0).integers(1000, 99_000, edges.height))

@@ -1,6 +1,6 @@
 """How well two graphs fit as a whole, which decides how much one shared neighbour means.
 
-It is counted on the seeds alone, so false links cannot improve it.
+False links cannot improve these figures.
 """
 
 from dataclasses import dataclass
@@ -8,6 +8,7 @@ from types import MappingProxyType
 
 import numpy as np
 from scipy.sparse import csr_array, triu
+from scipy.sparse.csgraph import connected_components
 
 from kgweld.core.candidates import Candidates
 from kgweld.core.kernels import Floats
@@ -58,6 +59,23 @@ class FitEvidence(Evidence):
     def measure(self, pairs: Candidates) -> dict[str, Floats]:
         columns = (np.full(len(pairs), figure, np.float32) for figure in self._figures)
         return dict(zip(self.signs, columns, strict=True))
+
+
+def closed_cycles(left: Topology, right: Topology, links: Candidates) -> float:
+    """The share of the edges between linked entities that both graphs have, beyond a forest.
+
+    Links spread along edges, so even false ones keep those of a forest.
+    """
+    ours, theirs = (
+        graph.neighbours.matrix()[ends][:, ends]
+        for graph, ends in ((left, links.left), (right, links.right))
+    )
+    kept = ours.minimum(theirs)
+    forest = len(links) - connected_components(kept, directed=False)[0]
+    closed, due = kept.nnz / 2 - forest, min(ours.nnz, theirs.nnz) / 2 - forest
+    # Trees have no cycles to close, but only true links cover much of one.
+    covered, imagined = len(links) / min(links.shape), PARAMETERS.fit_doubt[0]
+    return (closed + imagined * covered / 2) / (due + imagined)
 
 
 def _kept(counts: list[csr_array[np.float32]], weights: Floats) -> float:

@@ -11,6 +11,7 @@ from kgweld.core.parameters import PARAMETERS
 from kgweld.core.settings import Side
 from kgweld.core.topology import Topology
 from kgweld.features.context import Context
+from kgweld.features.structure.fit import closed_cycles
 from kgweld.methods.iterative.round import Judge, Round
 from kgweld.methods.iterative.schedule import Phase, Schedule
 from kgweld.methods.iterative.sources import Sources
@@ -90,8 +91,7 @@ class Loop:
         firm = beliefs[beliefs.score >= PARAMETERS.faint]
         following = schedule.after(float(held.score.sum()), float(firm.score.sum()))
         if schedule.phase == Phase.CLOSING:
-            if self._problem.has_structure():
-                beliefs = tempered(beliefs, model.prior.caution)
+            beliefs = self._checked(beliefs, model.prior.caution)
             reasons = round.reasons(beliefs[worth_explaining(beliefs)], judge)
             return replace(state, schedule=following, beliefs=beliefs, reasons=reasons)
 
@@ -104,6 +104,19 @@ class Loop:
             firm = Candidates.union(firm, holdout.shown.without(self._problem.seeds))
             holdout = Holdout.showing(self._problem.seeds)
         return State(following, learnt, holdout, firm, proposals)
+
+    def _checked(self, beliefs: Candidates, caution: float) -> Candidates:
+        """The last beliefs, lowered as far as links may only be confirming each other."""
+        problem = self._problem
+        if not problem.has_structure():
+            return beliefs
+        if self.sources.edge_values and not (len(problem.seeds) or problem.has_names()):
+            # Among many edges, some values agree by chance, and links spread from there.
+            closed = closed_cycles(*problem.graphs, beliefs[beliefs.score > 0.5])
+            beliefs = beliefs.scored(
+                beliefs.score * np.interp(closed, PARAMETERS.real_cycles, (0, 1))
+            )
+        return tempered(beliefs, caution)
 
     def weigh(self, state: State, questions: Questions) -> Weighed:
         """Find candidates, measure and score them, and let them compete."""

@@ -65,6 +65,20 @@ def test_years_that_agree_by_chance_link_nothing():
     assert "No link was found" in alignment.run["notes"][-1]
 
 
+def test_one_seed_does_not_vouch_for_years_that_agree_by_chance():
+    left, right = (named(random_edges(n, 5000, 20_000), p) for n, p in enumerate("LR"))
+    assert kgweld.align(left, right, seeds={"L1": "R1"}).links["origin"].to_list() == ["seed"]
+
+
+def test_serial_numbers_link_entities_whose_dated_edges_differ(file, tmp_path):
+    serials = np.random.default_rng(0).integers(10**8, 10**9, 300)
+    for seed, side in enumerate("LR"):
+        nodes = pl.DataFrame({"id": [f"{side}{n}" for n in range(300)], "serial": serials})
+        file(f"{side}/nodes.csv", nodes.write_csv())
+        file(f"{side}/edges.csv", named(random_edges(seed, 300, 1200), side).write_csv())
+    assert right_and_false(kgweld.align(tmp_path / "L", tmp_path / "R").links) == (300, 0)
+
+
 def test_lengths_in_other_units_start_a_run():
     edges = random_edges(0, 300, 1200).drop("year")
     metres = pl.Series(np.random.default_rng(0).integers(1000, 99_000, edges.height))

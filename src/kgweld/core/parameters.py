@@ -58,9 +58,9 @@ class Parameters:
     widest_wedge: int = 10
     # Edges and wedges that are imagined beside the seeds' own, and the share of them that is kept.
     fit_doubt: tuple[float, float] = (1.5, 0.8)
-    # Links that began from values on edges are void if they close the first share of their
-    # cycles, and hold from the second.
-    real_cycles: tuple[float, float] = (0.08, 0.16)
+    # Without names, links that values on edges may have started are void at the first share, and
+    # hold from the second: that of their cycles that close, or of them that are seeds or anchors.
+    real_links: tuple[float, float] = (0.08, 0.16)
     # Equal shapes are anchors if chance explains at most this share of them, and of a few more.
     chance_shapes: float = 0.1
     # A property of edges is compared if the other graph has this share of its values.

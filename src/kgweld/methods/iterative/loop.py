@@ -110,11 +110,13 @@ class Loop:
         problem = self._problem
         if not problem.has_structure():
             return beliefs
-        if self.sources.edge_values and not (len(problem.seeds) or problem.has_names()):
+        if self.sources.edge_values and not problem.has_names():
             # Among many edges, some values agree by chance, and links spread from there.
-            closed = closed_cycles(*problem.graphs, beliefs[beliefs.score > 0.5])
+            links = Candidates.union(problem.seeds, beliefs[beliefs.score > 0.5])
+            backed = links.among(Candidates.union(problem.seeds, self.sources.anchors))
+            support = max(closed_cycles(*problem.graphs, links), backed.sum() / max(len(links), 1))
             beliefs = beliefs.scored(
-                beliefs.score * np.interp(closed, PARAMETERS.real_cycles, (0, 1))
+                beliefs.score * np.interp(support, PARAMETERS.real_links, (0, 1))
             )
         return tempered(beliefs, caution)
 

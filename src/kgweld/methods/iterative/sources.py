@@ -68,6 +68,7 @@ class Sources:
 
         similarity = partial(Similarity.of, alike=self._alike, many=problem.many, workers=workers)
         self._words = self._values = None
+        self.anchors = Candidates.none(shape)  # the pairs that their records single out
         if names:
             spelling = similarity("names", "spelling", names.spellings)
             fixed += [spelling, SoundEvidence(names)]
@@ -84,7 +85,7 @@ class Sources:
             fixed.append(similarity("codes", "codes", coded))
         if fields:
             fixed.append(by_record := similarity("records", "record", records))
-            self._anchors = find_anchors(by_record.alike)
+            self.anchors = find_anchors(by_record.alike)
             self._values = Values(fields, problem.pins, shape, workers)
         self._fixed = [workers.share(source) for source in fixed]
 
@@ -120,7 +121,7 @@ class Sources:
             return model
         values = model.values
         if rounds == 0:
-            values = self._values.first(beliefs, self._anchors, self._problem.unclaimed(beliefs))
+            values = self._values.first(beliefs, self.anchors, self._problem.unclaimed(beliefs))
         # Pairing is slow, and only worth repeating while the links multiply.
         elif rounds == PARAMETERS.anchored_rounds or (
             rounds > PARAMETERS.anchored_rounds and beliefs.score.sum() > 3 * values.paired_on + 10

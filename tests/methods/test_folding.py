@@ -29,15 +29,20 @@ def graph(file):
         ':c{n} xl:prefLabel :l{n} . :l{n} xl:literalForm "{name}" .',
         ':c{n} rdfs:label "{name}"; :hasSynonym :s{n} . :s{n} rdfs:label "{name} proper" .',
         ':c{n} rdfs:label "{name}"; :address :a{n} . :a{n} :street "Row {n}"; :town "Ely" .',
-        ':c{n} xl:prefLabel :l{n} . :l{n} xl:literalForm "{name}"; :source :fao .',
         ':c{n} rdfs:label "{name}"; :at [ :place [ :street "Row {n}" ] ] .',
     ],
 )
 def test_only_the_owners_remain(graph, statements):
     rest = folded(graph(statements), NOBODY)
-    assert sorted(rest.entities.filter(~pl.col("id").str.ends_with("fao"))["label"]) == sorted(
-        NAMES
-    )
+    assert sorted(rest.entities["label"]) == sorted(NAMES)
+    assert rest.edges.is_empty()
+
+
+def test_a_label_that_cites_its_source_is_still_a_label(graph):
+    statements = ':c{n} xl:prefLabel :l{n} . :l{n} xl:literalForm "{name}"; :source :fao .'
+    rest = folded(graph(statements), NOBODY)
+    assert sorted(rest.entities["label"]) == sorted([*NAMES, "fao"])
+    assert rest.edges["relation"].to_list() == ["prefLabel/source"] * 4
 
 
 def test_a_restriction_becomes_an_edge(graph):

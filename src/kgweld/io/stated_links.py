@@ -13,7 +13,7 @@ AMBIGUOUS = (
 
 
 def stated_links(
-    left: Graph, right: Graph, many: Side | None = None
+    left: Graph, right: Graph, many: Side | None
 ) -> tuple[pl.DataFrame, tuple[str, ...]]:
     """The pairs that are one-to-one or as `many` allows, and a note on the others."""
     forth, back = _pointing(left, right), _pointing(right, left)

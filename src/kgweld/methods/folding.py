@@ -57,16 +57,14 @@ def _owning_edges(graph: Graph, kept: pl.Series) -> pl.DataFrame:
     def mostly(holds: pl.Expr) -> pl.Expr:
         return holds.mean().over(relation) >= PARAMETERS.describing_share
 
-    def called(pattern: str) -> pl.Expr:
-        names = edges["relation"].unique()
-        return relation.is_in([name for name in names if re.search(pattern, last_step(name))])
+    def called(pattern: str, column: pl.Series = edges["relation"]) -> pl.Expr:
+        names = [name for name in column.unique() if re.search(pattern, last_step(name))]
+        return pl.col(column.name).is_in(names)
 
     named = graph.entities.drop_nulls("label")["id"]
     # Where names are values, a readable id such as `address_of_bob` is none.
     named = graph.labels()["entity"] if graph.label_properties else named
-    properties = literals["property"].unique()
-    identifying = [name for name in properties if re.search(IDENTIFYING, last_step(name))]
-    named = pl.concat([named, literals.filter(pl.col("property").is_in(identifying))["entity"]])
+    named = pl.concat([named, literals.filter(called(IDENTIFYING, literals["property"]))["entity"]])
     is_wanted = (among(tail, kept) & ~is_blank).any().over(relation)
     edges = edges.with_columns(is_own=tail.is_unique(), is_wanted=is_wanted).filter(
         mostly(pl.col("is_own")) | is_blank, ~among(tail, kept)

@@ -4,7 +4,6 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit, logit
 
 from kgweld.core.candidates import Candidates
 from kgweld.core.parameters import PARAMETERS
@@ -60,7 +59,7 @@ def tempered(beliefs: Candidates, caution: float) -> Candidates:
     if not caution:
         return beliefs
     rate, highest = PARAMETERS.tempering
-    log_odds = logit(np.minimum(beliefs.score, np.float32(1 - 1e-6)))
-    return beliefs.scored(
-        np.minimum(beliefs.score, expit(log_odds / min(1 - rate * caution, highest)))
-    )
+    power = 1 / min(1 - rate * caution, highest)
+    chances = np.minimum(beliefs.score, np.float32(1 - 1e-6))
+    cooled = chances**power / (chances**power + (1 - chances) ** power)
+    return beliefs.scored(np.minimum(beliefs.score, cooled))

@@ -8,7 +8,6 @@ from types import MappingProxyType
 
 import numpy as np
 from scipy.sparse import csr_array, triu
-from scipy.sparse.csgraph import connected_components
 
 from kgweld.core.candidates import Candidates
 from kgweld.core.kernels import Floats
@@ -66,6 +65,8 @@ def closed_cycles(left: Topology, right: Topology, links: Candidates) -> float:
 
     Links spread along edges, so even false ones keep those of a forest.
     """
+    from scipy.sparse.csgraph import connected_components  # slow to import, and seldom needed
+
     ours, theirs = (
         graph.neighbours.matrix()[ends][:, ends]
         for graph, ends in ((left, links.left), (right, links.right))
